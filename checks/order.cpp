@@ -47,7 +47,8 @@ constexpr std::array check_order{
     // Other programs than this one.
     CHECK(portability), CHECK(setting), CHECK(services), CHECK(switched_off),
     // What is left of the system's symptoms.
-    CHECK(unexplained), CHECK(pasted_listing), CHECK(pasted_program), CHECK(pasted_rest), CHECK(outside),
+    CHECK(unexplained), CHECK(pasted_trials), CHECK(pasted_listing), CHECK(pasted_program), CHECK(pasted_rest),
+    CHECK(outside),
     // The program of --app, --pid or run, and the tools of --dev.
     CHECK(app_reach), CHECK(app_linking), CHECK(app_libraries), CHECK(application), CHECK(development),
     CHECK(device_choice), CHECK(gpu_count),

@@ -22,7 +22,8 @@ Check firmware_check() {
     return {.run = check_firmware,
             .question = say("Has the kernel given a GPU up for lack of firmware?"),
             .depth = Depth::list,
-            .needs = {Section::gpus}};
+            .needs = {Section::gpus},
+            .needs_of_text = any_text};
 }
 
 }  // namespace cldoctor

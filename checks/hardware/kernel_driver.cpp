@@ -12,7 +12,7 @@ std::optional<Obstacle> dkms_obstacle(Inquiry& in, const std::string& module) {
         first(files.dkms, [&](const std::string& line) { return line.starts_with(module + "/"); });
     if (state == nullptr || contains(*state, in.host.system.kernel)) return std::nullopt;
     Obstacle obstacle{
-        say("DKMS has not built the module {module} for the running kernel", {{"module", module}}),
+        unbuilt_module(module),
         {say("DKMS has {state}.", {{"state", *state}})},
         realise(in, {say("That version probably does not support this kernel. Update it, start an older kernel "
                          "from the boot menu, or remove its package and use the kernel's own module."),
@@ -73,10 +73,21 @@ Obstacle unknown_obstacle(Inquiry& in, const GpuView& gpu) {
     return obstacle;
 }
 
-/// A text shows no module's files, and of the rules only nomodeset.
+/// A text shows no module's files.
 std::optional<Obstacle> obstacle_in_text(Inquiry& in, const GpuView& gpu) {
     const Strings& modules = gpu.kind.family->kernel_drivers;
-    if (auto ban = modules.empty() ? std::nullopt : ban_obstacle(in, modules.front())) return ban;
+    const std::string module = modules.empty() ? "" : modules.front();
+    // AMD's installer bans the kernel's own module while its replacement is not built.
+    if (has(in.facts.paste->unbuilt, module))
+        return Obstacle{
+            unbuilt_module(module),
+            each(bans_on(in, module), [](const ModuleRule* rule) { return quote(*rule); }),
+            {say("Install the headers of this kernel, and run \"sudo dkms autoinstall\". If that fails, this "
+                 "version of the driver does not support this kernel.")}};
+    if (auto ban = modules.empty() ? std::nullopt : ban_obstacle(in, module)) {
+        if (!bans_on(in, module).front()->file.empty()) ban->fix.actions.clear();  // The file's name is the text's.
+        return ban;
+    }
     if (auto firmware = firmware_obstacle(in, gpu)) return firmware;
     if (auto logged = logged_obstacle(in, gpu)) return logged;
     const std::string& kernel = in.facts.paste->kernel;

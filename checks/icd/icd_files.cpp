@@ -42,6 +42,10 @@ void report_malformed(Inquiry& in, const Registration& icd) {
                          {{"file", icd.origin}, {"name", made_visible(icd.as_read)}})}};
     if (icd.defect == Defect::not_a_file || icd.defect == Defect::binary)
         finding.evidence = {verbatim(join_present({icd.origin, icd.file->link_target}, " -> "))};
+    if (in.facts.paste) {
+        finding.fix = {say("Write the file again, with the library's name alone on one line.")};
+        return in.book.claim(driver_fault(in, finding, icd, {}));
+    }
     const std::string library = icd.library.empty() ? unregistered_library_for(in, icd) : icd.library;
     const bool can_mend = !library.empty() && icd.defect != Defect::names_a_loader && icd.file != nullptr &&
                           library_on_path(in.host, library) != nullptr;
@@ -94,7 +98,7 @@ void report_unreadable(Inquiry& in, const std::string& path, const std::string& 
 
 /// Programs that bring the Khronos loader or NVIDIA's along would not see this driver.
 void note_extra_lines(Inquiry& in, const Registration& icd) {
-    if (icd.file == nullptr || judge_icd(*icd.file, Dialect::khronos).defect == Defect::none) return;
+    if (icd.file == nullptr || in.facts.paste || judge_icd(*icd.file, Dialect::khronos).defect == Defect::none) return;
     in.report(Impact::none,
               {.id = FindingId::icd_malformed,
                .subject = icd.origin,
@@ -128,7 +132,8 @@ void check_icd_files(Inquiry& in) {
 Check icd_files_check() {
     return {.run = check_icd_files,
             .question = say("Can the loader read and understand each .icd file?"),
-            .needs = {Section::registry}};
+            .needs = {Section::registry},
+            .needs_of_text = any_text};
 }
 
 }  // namespace cldoctor

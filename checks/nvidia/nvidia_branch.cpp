@@ -10,6 +10,8 @@ struct Installed {
 
 Installed installed_driver(Inquiry& in) {
     const Modules& modules = in.host.modules;
+    if (in.facts.paste)
+        return {modules.nvidia_version.present() ? modules.nvidia_version.text : version_of(in, "nvidia")};
     if (modules.nvidia_version.present()) return {modules.nvidia_version.text, modules.nvidia_open};
     if (modules.on_disk.contains("nvidia") && in.consult(Section::module_files) &&
         !in.host.module_files.nvidia_version.empty()) {
@@ -20,7 +22,7 @@ Installed installed_driver(Inquiry& in) {
 
 void check_nvidia_branch(Inquiry& in) {
     for (const GpuView* gpu : in.suspects_for("nvidia")) {
-        if (!gpu->kind.known_id) continue;
+        if (!gpu->kind.known_id || (in.facts.paste && in.facts.paste->stand_in(gpu->facts->id) != nullptr)) continue;
         const Route& route = *gpu->route("nvidia");
         const Installed installed = installed_driver(in);
         if (installed.version.empty()) return;
@@ -60,7 +62,8 @@ void check_nvidia_branch(Inquiry& in) {
 Check nvidia_branch_check() {
     return {.run = check_nvidia_branch,
             .question = say("Does NVIDIA's installed driver support the card?"),
-            .needs = {Section::gpus, Section::modules}};
+            .needs = {Section::gpus, Section::modules},
+            .needs_of_text = any_text};
 }
 
 }  // namespace cldoctor

@@ -30,7 +30,7 @@ Fix bring_together(Inquiry& in, const std::string& loaded, const std::string& li
 void check_nvidia_version(Inquiry& in) {
     const std::string& loaded = in.host.modules.nvidia_version.text;
     const Gpus gpus = in.suspects_for("nvidia");
-    if (gpus.empty() || loaded.empty()) return;
+    if (gpus.empty() || loaded.empty() || (in.facts.paste && !in.survey.probed())) return;
     const std::string version = version_of(in, "nvidia");
     if (version.empty() || version == loaded) return;
     Finding finding{.id = FindingId::nvidia_version_mismatch,
@@ -61,7 +61,8 @@ void check_nvidia_version(Inquiry& in) {
 Check nvidia_version_check() {
     return {.run = check_nvidia_version,
             .question = say("Are NVIDIA's module and libraries of one version?"),
-            .needs = {Section::modules, Section::libraries}};
+            .needs = {Section::modules, Section::libraries},
+            .needs_of_text = any_text};
 }
 
 }  // namespace cldoctor

@@ -7,12 +7,15 @@ namespace {
 
 /// Tells the casebook what the text shows to be in order.
 void sight_what_works(Inquiry& in) {
-    const Strings& tools = in.facts.paste->tools;
-    if (!in.survey.devices.empty() || has(tools, "clinfo") ||
-        any(in.host.libraries, [](const Library& file) { return file_name(file.path) == "libOpenCL.so.1"; }))
+    const Paste& paste = in.facts.paste.value();
+    const Strings& tools = paste.tools;
+    // The linker's cache goes on listing a file that is gone.
+    const auto is_cached = [&](const std::string& name) {
+        return !has(paste.sought, name) && has(each(each(in.host.libraries, &Library::path), file_name), name);
+    };
+    if (!in.survey.devices.empty() || has(tools, "clinfo") || is_cached("libOpenCL.so.1"))
         in.book.sight({Sighting::Kind::library_loads, "libOpenCL.so.1"});
-    if (any(in.host.libraries, [](const Library& file) { return file_name(file.path) == "libOpenCL.so"; }))
-        in.book.sight({Sighting::Kind::library_loads, "libOpenCL.so"});
+    if (is_cached("libOpenCL.so")) in.book.sight({Sighting::Kind::library_loads, "libOpenCL.so"});
     for (const auto& entry : in.knowledge.tables().vendor) {
         const Gpus own = those(in.survey.gpus, [&](const GpuView& gpu) { return gpu.facts->vendor_id == entry.first; });
         if (own.empty() ? has(tools, "lspci") || has(tools, "inxi") : all(own, &GpuView::has_device))
@@ -20,7 +23,7 @@ void sight_what_works(Inquiry& in) {
     }
 }
 
-Claim claim_from_line(const Inquiry& in, const PastedLine& line, const LineVerdict& verdict) {
+Claim claim_from_line(const Inquiry& in, const PastedLine& line, const LineVerdict& verdict, const Strings& cues) {
     using enum FindingId;
     Claim claim{.finding = verdict.finding, .impact = Impact::programs};
     const FindingId id = claim.finding.id;
@@ -39,11 +42,12 @@ Claim claim_from_line(const Inquiry& in, const PastedLine& line, const LineVerdi
     if (lacking.empty() && line.kind == LineKind::saying) claim.explains = {{Symptom::Kind::other, name_of(id)}};
     if (line.is_of_a_driver && line.kind != LineKind::linker) {
         if (lacking.empty()) claim.explains.clear();
-        claim.explains.push_back({Symptom::Kind::other, "clinfo"});
+        claim.explains.push_back(clinfo_failing);
     }
-    // A driver that does not load costs nothing if it has no GPU to serve.
+    // A driver that does not load costs nothing if it has no GPU to serve, or if the trouble begins after a device.
+    const bool gets_a_device = !has(cues, "missing") && (has(cues, "crash") || has(cues, "kernel-build"));
     if (line.kind == LineKind::linker && id != app_hurdle && id != dev_build_failed && id != library_shadowed &&
-        lacking.empty() && !in.survey.gpus.empty())
+        lacking.empty() && (!in.survey.gpus.empty() || gets_a_device))
         claim.impact = Impact::defect;
     if (id == loader_missing) claim.unless.push_back({Sighting::Kind::library_loads, "libOpenCL.so.1"});
     if (id == dev_link_missing && claim.finding.fix.value().is_guess)
@@ -65,6 +69,20 @@ Claim claim_from_line(const Inquiry& in, const PastedLine& line, const LineVerdi
     return claim;
 }
 
+void blame_dead_loader_link(Inquiry& in) {
+    const Paste& paste = in.facts.paste.value();
+    const std::string* link =
+        first(paste.dead_links, [](const std::string& path) { return matches(path, {"/usr/lib*/libOpenCL.so.1"}); });
+    if (link == nullptr || !has(paste.sought, "libOpenCL.so.1")) return;
+    in.book.claim({{.id = FindingId::loader_link_broken,
+                    .subject = *link,
+                    .summary = prose(in.knowledge.tables().finding.at("loader-link-broken").title),
+                    .evidence = {text_says("Found: N " + *link)},
+                    .fix = Fix{usual_fix_for(in, FindingId::loader_link_broken)}},
+                   {{Symptom::Kind::other, name_of(FindingId::loader_missing)}, clinfo_failing},
+                   Impact::programs});
+}
+
 void blame_wsl(Inquiry& in) {
     if (!site_of(in).is_under_windows) return;
     Fix fix = install(in, "pocl", say("Install PoCL, which runs OpenCL on the CPU."));
@@ -82,8 +100,10 @@ void blame_wsl(Inquiry& in) {
 void check_pasted(Inquiry& in) {
     if (!in.facts.paste) return;
     sight_what_works(in);
+    blame_dead_loader_link(in);
     blame_wsl(in);
     const bool has_gpu_device = in.survey.lists_a_gpu();
+    const Strings cues = cues_of_post(in);
     std::vector<Claim> claims;
     for (const PastedLine& line : in.facts.paste->lines) {
         const std::optional<LineVerdict> verdict = verdict_on_line(in, line);
@@ -92,18 +112,16 @@ void check_pasted(Inquiry& in) {
         const Saying* saying = saying_of(in.knowledge, line);
         if (saying != nullptr && (has_gpu_device ? saying->is_usual_beside_a_gpu : saying->is_usual_without_a_gpu))
             continue;
+        if (saying != nullptr && any(saying->not_with, [&](const std::string& cue) { return has(cues, cue); }))
+            continue;
         const bool is_a_guess = verdict->finding.fix.value().is_guess;
-        claims.push_back(claim_from_line(in, line, *verdict));
-        claims.back().basis = line.kind == LineKind::crash ? Basis::fallback : is_a_guess ? Basis::likely : Basis::seen;
+        claims.push_back(claim_from_line(in, line, *verdict, cues));
+        const bool is_a_symptom = line.kind == LineKind::crash || verdict->finding.id == FindingId::driver_hang;
+        claims.back().basis = is_a_symptom ? Basis::fallback : is_a_guess ? Basis::likely : Basis::seen;
     }
     // Of two claims on one symptom, the first wins.
     std::stable_sort(claims.begin(), claims.end(), [](const Claim& a, const Claim& b) { return a.basis < b.basis; });
-    for (const Claim& claim : claims) {
-        const Saying* saying = lookup(in.knowledge.tables().saying, claim.finding.subject);
-        const Strings cues = cues_of_post(in);
-        if (saying == nullptr || !any(saying->not_with, [&](const std::string& cue) { return has(cues, cue); }))
-            in.book.claim(claim);
-    }
+    for (const Claim& claim : claims) in.book.claim(claim);
 }
 
 }  // namespace

@@ -39,6 +39,7 @@ void blame_closed_vendors(Inquiry& in) {
 }
 
 void blame_set_variables(Inquiry& in) {
+    if (has(each(in.facts.paste.value().trials, &PastedTrial::varied), Varied::variables)) return;
     for (const auto& [name, value] : in.host.system.variables) {
         const Variable* variable = lookup(in.knowledge.tables().variable, name);
         if (variable == nullptr || (variable->role != VariableRole::loader && variable->role != VariableRole::mask) ||
@@ -55,39 +56,39 @@ void blame_set_variables(Inquiry& in) {
     }
 }
 
-void blame_absent_nodes(Inquiry& in) {
-    const Strings there = each(in.host.nodes, &Node::path);
-    const Runtime& nvidia = in.knowledge.runtime("nvidia");
-    for (const GpuView* gpu : in.suspects()) {
-        const bool lacks_uvm = gpu->facts->driver == "nvidia" && in.host.has_read(Section::nodes) &&
-                               in.driver_of("nvidia") != nullptr && !has(there, nvidia.compute_node);
-        const bool lacks_dri = gpu->route("nvidia") == nullptr && has(in.facts.paste->absent, "/dev/dri");
-        if (site_of(in).is_under_windows || (!lacks_uvm && !lacks_dri)) continue;
-        const FindingId id = lacks_uvm ? FindingId::nvidia_uvm_missing : FindingId::device_node_missing;
-        in.blame(
-            *gpu,
-            {.id = id,
-             .subject = gpu->facts->id,
-             .summary = say("A device file (in /dev) for the {gpu} is missing", {{"gpu", gpu->name}}),
-             .evidence = {say("Missing: {nodes}.", {{"nodes", lacks_uvm ? nvidia.compute_node : "/dev/dri"}})},
-             .fix = lacks_dri && site_of(in).is_guest ? as_a_guess(realise(in, {{}, need::HostNodes{{"/dev/dri"}}}))
-                    : lacks_uvm                       ? usual_guess(in, id)
-                                : as_a_guess({say("In a container, pass it in with --device /dev/dri. On a host, the "
-                                                  "GPU's kernel driver has not started.")})});
+Finding absent_node(Inquiry& in, const GpuView* gpu, const std::string& node) {
+    Finding finding{.id = FindingId::device_node_missing,
+                    .subject = gpu != nullptr ? gpu->facts->id : node,
+                    .summary = say("A device file (in /dev) for the {gpu} is missing",
+                                   {{"gpu", gpu != nullptr ? gpu->name : "GPU"}}),
+                    .evidence = {say("Missing: {nodes}.", {{"nodes", node}})}};
+    if (node != "/dev/dri") {
+        finding.id = FindingId::nvidia_uvm_missing;
+        finding.fix = usual_guess(in, finding.id);
+    } else {
+        finding.fix = as_a_guess(site_of(in).is_guest
+                                     ? realise(in, {{}, need::HostNodes{{node}}})
+                                     : Fix{say("In a container, pass it in with --device /dev/dri. On a host, the "
+                                               "GPU's kernel driver has not started.")});
     }
+    return finding;
 }
 
-/// The text need not show a GPU for that.
-void blame_absent_folder(Inquiry& in) {
-    if (!in.survey.gpus.empty() || !site_of(in).is_guest || site_of(in).is_under_windows ||
-        !has(in.facts.paste->absent, "/dev/dri") || !in.host.nodes.empty() || has(in.facts.paste->mentions, "nvidia"))
-        return;
-    blame_for_listing(in, {},
-                      {.id = FindingId::device_node_missing,
-                       .subject = "/dev/dri",
-                       .summary = say("A device file (in /dev) for the {gpu} is missing", {{"gpu", "GPU"}}),
-                       .evidence = {say("Missing: {nodes}.", {{"nodes", "/dev/dri"}})},
-                       .fix = as_a_guess(realise(in, {{}, need::HostNodes{{"/dev/dri"}}}))});
+void blame_absent_nodes(Inquiry& in) {
+    if (site_of(in).is_under_windows) return;
+    const Paste& paste = in.facts.paste.value();
+    const std::string& uvm = in.knowledge.runtime("nvidia").compute_node;
+    const bool lacks_uvm = in.host.has_read(Section::nodes) && in.driver_of("nvidia") != nullptr &&
+                           !has(each(in.host.nodes, &Node::path), uvm);
+    const bool lacks_dri = has(paste.absent, "/dev/dri");
+    for (const GpuView* gpu : in.suspects()) {
+        if (gpu->route("nvidia") != nullptr ? lacks_uvm && gpu->facts->driver == "nvidia" : lacks_dri)
+            in.blame(*gpu, absent_node(in, gpu, gpu->route("nvidia") != nullptr ? uvm : "/dev/dri"));
+    }
+    // In a container, the text need not show a GPU for that.
+    if (lacks_dri && in.survey.gpus.empty() && site_of(in).is_guest && in.host.nodes.empty() &&
+        !has(paste.mentions, "nvidia"))
+        blame_for_listing(in, {}, absent_node(in, nullptr, "/dev/dri"));
 }
 
 void blame_missing_icd(Inquiry& in) {
@@ -108,19 +109,6 @@ void blame_missing_icd(Inquiry& in) {
             finding.fix->actions = add_icd(in, entry.second.icd, "libnvidia-opencl.so.1");
         blame_for_listing(in, in.suspects_for(id), finding);
     }
-}
-
-void blame_nvidia_versions(Inquiry& in) {
-    const std::string& module = in.host.modules.nvidia_version.text;
-    const std::string library = text_shows_installed(in, "nvidia") ? version_of(in, "nvidia") : "";
-    if (module.empty() || library.empty() || before(module, ".") == before(library, ".")) return;
-    blame_for_listing(in, in.suspects_for("nvidia"),
-                      {.id = FindingId::nvidia_version_mismatch,
-                       .subject = "nvidia",
-                       .summary = prose(in.knowledge.tables().finding.at("nvidia-version-mismatch").title),
-                       .fix = as_a_guess({say("Install the OpenCL part of NVIDIA's driver. It must be of version "
-                                              "{version}, like the kernel module.",
-                                              {{"version", module}})})});
 }
 
 void blame_opt_in(Inquiry& in, const GpuView& gpu) {
@@ -157,9 +145,7 @@ void check_pasted_listing(Inquiry& in) {
     blame_closed_vendors(in);
     blame_set_variables(in);
     blame_absent_nodes(in);
-    blame_absent_folder(in);
     blame_missing_icd(in);
-    blame_nvidia_versions(in);
     for (const GpuView* gpu : in.suspects()) blame_opt_in(in, *gpu);
 }
 

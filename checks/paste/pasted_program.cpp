@@ -119,9 +119,9 @@ void blame_sought_parts(Inquiry& in) {
 
 void blame_programs_loader(Inquiry& in) {
     const Paste& paste = in.facts.paste.value();
-    const std::string* loader =
-        first(paste.loaded, [](const std::string& path) { return matches(file_name(path), {"libOpenCL[.-]*"}); });
-    if (loader == nullptr && has(paste.sought, "libOpenCL.so") && !has(paste.sought, "libOpenCL.so.1")) {
+    const bool has_loader =
+        any(paste.loaded, [](const std::string& path) { return matches(file_name(path), {"libOpenCL[.-]*"}); });
+    if (!has_loader && has(paste.sought, "libOpenCL.so") && !has(paste.sought, "libOpenCL.so.1")) {
         const Saying& saying = in.knowledge.tables().saying.at("no-link");
         in.report(Impact::programs, {.id = FindingId::dev_link_missing,
                                      .subject = "no-link",
@@ -129,9 +129,8 @@ void blame_programs_loader(Inquiry& in) {
                                      .evidence = {text_says("Sought: libOpenCL.so")},
                                      .fix = install(in, "dev-link", prose(saying.advice))});
     }
-    if (loader == nullptr ||
-        matches(*loader, {"/lib*", "/usr/lib/libO*", "/usr/lib64/libO*", "/usr/lib/*-linux-*/libO*", "/nix/*"}) ||
-        in.survey.devices.empty() ||
+    const std::string* loader = own_loader_in(paste);
+    if (loader == nullptr || in.survey.devices.empty() || !in.book.is_open(program_stopping) ||
         any(paste.loaded, [&](const std::string& path) { return !in.knowledge.runtime_of_library(path).empty(); }))
         return;
     in.report(

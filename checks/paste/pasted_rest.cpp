@@ -32,7 +32,7 @@ Message lister_of(const Inquiry& in) {
 /// A runtime that is not there and one that does not start look the same in a listing.
 Finding unlisted_gpu(Inquiry& in, const GpuView& gpu) {
     const Paste& paste = in.facts.paste.value();
-    const bool is_hearsay = has(each(paste.named, &Gpu::id), gpu.facts->id);
+    const bool is_hearsay = paste.stand_in(gpu.facts->id) != nullptr;
     Finding finding{.id = FindingId::gpu_not_listed,
                     .subject = gpu.facts->id,
                     .summary = say("{program} finds no OpenCL device for the {gpu}",
@@ -42,6 +42,10 @@ Finding unlisted_gpu(Inquiry& in, const GpuView& gpu) {
             return route.advised && text_shows_installed(in, route.runtime);
         })) {
         finding.id = FindingId::unexplained;
+        for (const std::string& module : in.knowledge.runtime(installed->runtime).kernel_drivers) {
+            if (has(paste.unbuilt, module))
+                finding.evidence.push_back(say("{fact}.", {{"fact", unbuilt_module(module)}}));
+        }
         finding.evidence.push_back(say("The text shows that {runtime} is installed.",
                                        {{"runtime", prose(in.knowledge.runtime(installed->runtime).name)}}));
         if (installed->abandoned && installed->runtime != "nvidia" && !gpu.kind.family->note.empty())
@@ -73,8 +77,7 @@ Messages unexplained_lines(const Inquiry& in, bool is_beside_a_finding) {
         // A program that gives up after an error has not crashed.
         const bool has_given_up =
             line.kind == LineKind::crash && contains(lower(line.text), "abort") && lines.size() > 1;
-        // The kernel's log has the crashes of all programs.
-        if (has_given_up || (contains(line.text, ": segfault at ") && lines.size() > 1) ||
+        if (has_given_up || (is_logged_crash(line.text) && lines.size() > 1) ||
             in.book.find([&](const Claim& claim) { return has(claim.finding.evidence, quoted); }) != nullptr)
             continue;
         evidence.push_back(quoted);
@@ -111,10 +114,6 @@ void state_empty_listing(Inquiry& in) {
         in.book.find([](const Claim& claim) { return claim.impact == Impact::programs; }) != nullptr)
         return;
     for (const GpuView* gpu : in.unmentioned()) {
-        // Beside a card that is listed, few people want the processor's GPU.
-        if (gpu->facts->vendor_id == "8086" && !contains(gpu->name, "Arc") &&
-            any(in.survey.gpus, &GpuView::has_device) && !has(in.facts.paste->mentions, "intel-runtime"))
-            continue;
         Finding finding = unlisted_gpu(in, *gpu);
         append(finding.evidence, unexplained_lines(in, true));
         in.book.claim({finding, {symptom_of(*gpu)}, Impact::gpus, Basis::fallback});
@@ -138,8 +137,7 @@ void quote_the_unexplained(Inquiry& in) {
 /// It is true whether or not it is the cause.
 void note_unfit_runtimes(Inquiry& in) {
     const Paste& paste = in.facts.paste.value();
-    std::vector<Gpu> gpus = in.host.gpus;
-    for (const Gpu* named : those(paste.named, [](const Gpu& gpu) { return gpu.id.empty(); })) gpus.push_back(*named);
+    const std::vector<Gpu> gpus = gpus_in_post(in);
     if (in.book.find([](const Claim& claim) { return claim.finding.id == FindingId::runtime_wrong_generation; }) !=
         nullptr)
         return;

@@ -148,7 +148,8 @@ void check_runtime(Inquiry& in) {
             check_gpu(in, *gpu);
     }
     if (!in.facts.paste ||
-        (in.host.has_read(Section::gpus) && !in.survey.gpus.empty() && !any(in.host.gpus, &Gpu::is_vague)))
+        (in.host.has_read(Section::gpus) && !in.survey.gpus.empty() && !any(in.host.gpus, &Gpu::is_vague) &&
+         !has(each(in.survey.gpus, &GpuView::status), GpuStatus::untested)))
         check_cpu_fallback(in);
 }
 

@@ -90,7 +90,6 @@ std::optional<LineVerdict> verdict_on_linker(Inquiry& in, const PastedLine& line
                    part != nullptr && !part->advice.empty() ? Fix{prose(part->advice)} : install_library(in, library));
 }
 
-/// A program's own mistake can end there too, hence a guess.
 std::optional<LineVerdict> verdict_on_crash(Inquiry& in, const std::string& library) {
     const Companion* part = companion_named(in, "", before(library, ".so") + ".so");
     const std::string runtime = part != nullptr ? part->runtime : in.knowledge.runtime_of_library(library);
@@ -98,9 +97,7 @@ std::optional<LineVerdict> verdict_on_crash(Inquiry& in, const std::string& libr
     return LineVerdict{{.id = FindingId::driver_crash,
                         .summary = say("A program has crashed inside {runtime}",
                                        {{"runtime", prose(in.knowledge.runtime(runtime).name)}}),
-                        .fix = Fix{.text = say("If clinfo crashes too, that driver is at fault: update it, or remove "
-                                               "it if it serves no GPU here."),
-                                   .is_guess = true}}};
+                        .fix = Fix{say("That shows where it has stopped, and not whose fault that is.")}}};
 }
 
 }  // namespace
@@ -116,7 +113,7 @@ std::optional<LineVerdict> verdict_on_line(Inquiry& in, const PastedLine& line) 
     if (line.kind != LineKind::crash || !line.is_of_a_driver) return std::nullopt;
     return LineVerdict{{.id = FindingId::driver_crash,
                         .summary = say("A driver or the loader crashes, even in a program that only lists the devices"),
-                        .fix = Fix{say("cldoctor on that machine tries each driver alone, and says which it is.")}}};
+                        .fix = Fix{say("A trial with each driver alone says which it is.")}}};
 }
 
 Message text_says(const std::string& line) { return say("The text says: {line}", {{"line", line}}); }
@@ -127,6 +124,17 @@ const Saying* saying_of(const Knowledge& knowledge, const PastedLine& line) {
 
 Message usual_fix_for(const Inquiry& in, FindingId id) {
     return prose(join(split(in.knowledge.tables().finding.at(name_of(id)).fix), " "));
+}
+
+const std::string* own_loader_in(const Paste& paste) {
+    return first(paste.loaded, [](const std::string& path) {
+        return matches(file_name(path), {"libOpenCL[.-]*"}) &&
+               !matches(path, {"/lib*", "/usr/lib/libO*", "/usr/lib64/libO*", "/usr/lib/*-linux-*/libO*", "/nix/*"});
+    });
+}
+
+Message unbuilt_module(const std::string& module) {
+    return say("DKMS has not built the module {module} for the running kernel", {{"module", module}});
 }
 
 Fix as_a_guess(Fix fix) {

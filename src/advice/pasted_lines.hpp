@@ -23,5 +23,8 @@ const Saying* saying_of(const Knowledge& knowledge, const PastedLine& line);
 /// The fix that `explain` gives for a finding.
 Message usual_fix_for(const Inquiry& in, FindingId id);
 Fix as_a_guess(Fix fix);
+Message unbuilt_module(const std::string& module);
+/// The loader that the program has been seen to load, if it is not the distribution's. Otherwise null.
+const std::string* own_loader_in(const Paste& paste);
 
 }  // namespace cldoctor

@@ -17,6 +17,7 @@ Symptoms symptoms_of(const Gpus& gpus);
 inline const Symptom programs_dying{Symptom::Kind::programs_die};
 inline const Symptom program_stopping{Symptom::Kind::program_stops};
 inline const Symptom nothing_listed{Symptom::Kind::nothing_listed};
+inline const Symptom clinfo_failing{Symptom::Kind::other, "clinfo"};  // In pasted text.
 
 /// A device as a known application judges it.
 struct AppDevice {

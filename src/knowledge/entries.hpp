@@ -11,10 +11,12 @@ namespace cldoctor {
 /// An OpenCL driver.
 struct Runtime {
     std::string name;
-    Strings libraries;  // Patterns for its library's file name.
-    Strings platforms;  // Patterns for its platform's name.
-    Strings packages;   // Patterns for the packages whose version is the runtime's.
-    Strings parts;      // Patterns for the other packages that hold its files.
+    Strings libraries;          // Patterns for its library's file name.
+    Strings platforms;          // Patterns for its platform's name.
+    std::string namesake;       // The runtime whose platform has the same name,
+    Strings platform_versions;  // and patterns for the versions that only its own states.
+    Strings packages;           // Patterns for the packages whose version is the runtime's.
+    Strings parts;              // Patterns for the other packages that hold its files.
     std::string icd;
     bool cpu = false;
     Strings kernel_drivers;  // Those that it can work with.
@@ -42,10 +44,10 @@ struct Runtime {
     std::string conda_package;
     Strings module_packages;          // Patterns for those of its own kernel driver.
     bool shares_no_compiler = false;  // So it cannot clash with another driver's, and is validated beside the others.
-    CLDOCTOR_FIELDS(shares_no_compiler, module_packages, conda_package, states_build_number, own_kernel_module,
-                    last_resort, opencl, name, libraries, platforms, packages, parts, icd, cpu, kernel_drivers, nodes,
-                    cache_variable, upstream, maker, version_after, versions, rivals, compute_module, compute_node,
-                    node_helper, in_wsl, cuda, nvml, needed_by, talkative, source)
+    CLDOCTOR_FIELDS(namesake, platform_versions, shares_no_compiler, module_packages, conda_package,
+                    states_build_number, own_kernel_module, last_resort, opencl, name, libraries, platforms, packages,
+                    parts, icd, cpu, kernel_drivers, nodes, cache_variable, upstream, maker, version_after, versions,
+                    rivals, compute_module, compute_node, node_helper, in_wsl, cuda, nvml, needed_by, talkative, source)
 };
 
 /// One way for a GPU to get OpenCL.
@@ -310,7 +312,22 @@ struct Saying {
 struct Cue {
     Strings patterns;         // Words in lower case, without the signs between them. "..." is up to three others.
     bool is_a_place = false;  // It does not count where a clause says that it works there, or is not used.
-    CLDOCTOR_FIELDS(patterns, is_a_place)
+    std::string maker;        // The PCI vendor whose GPUs a post with it is about.
+    CLDOCTOR_FIELDS(patterns, is_a_place, maker)
+};
+
+/// Patterns, in lower case and with a blank at each end of the text, for the ways in which posters talk.
+struct Phrases {
+    Strings sentence;    // A line of the poster's own words.
+    Strings comparison;  // A clause on where else it works, or on what is not in use.
+    Strings elsewhere;   // The announcement of another machine's or person's output.
+    Strings other_time;  // That of an earlier or an expected output, which counts only before a block of code.
+    Strings place;       // A heading that names a place,
+    Strings enclosure;   // and one that names a container or a sandbox.
+    Strings past;        // A line before a fault that is over.
+    Strings cured;       // A line after it,
+    Strings denial;      // unless it has one of these.
+    CLDOCTOR_FIELDS(sentence, comparison, elsewhere, other_time, place, enclosure, past, cured, denial)
 };
 
 /// A common cause of some kind of trouble, for a post that does not show its own. The text must be true of any machine.
@@ -391,6 +408,7 @@ struct Throughput {
 struct Tables {
     SystemNames system;
     SearchConfig search;
+    Phrases phrases;
     std::map<std::string, Runtime> runtime;
     std::map<std::string, Family> family;
     std::map<std::string, Chip> chip;
@@ -415,9 +433,9 @@ struct Tables {
     std::map<std::string, Throughput> throughput;
     std::map<std::string, Explanation> finding;
     std::map<std::string, std::string> error;  // By name.
-    CLDOCTOR_FIELDS(system, search, runtime, family, chip, branch, vendor, distribution, variable, sign, switcher,
-                    problem, companion, stopgap, container, application, event, saying, cue, lead, feature, accuracy,
-                    bug, throughput, finding, error)
+    CLDOCTOR_FIELDS(system, search, phrases, runtime, family, chip, branch, vendor, distribution, variable, sign,
+                    switcher, problem, companion, stopgap, container, application, event, saying, cue, lead, feature,
+                    accuracy, bug, throughput, finding, error)
 };
 
 }  // namespace cldoctor

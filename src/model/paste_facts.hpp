@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/lists.hpp"
+#include "base/text.hpp"
 #include "model/experiment.hpp"
 #include "model/system_facts.hpp"
 
@@ -19,13 +21,35 @@ struct PastedLine {
     CLDOCTOR_FIELDS(kind, key, text, is_of_a_driver)
 };
 
+/// The kernel's line on a crash, which may be any program's, at any time since the start.
+inline bool is_logged_crash(std::string_view line) { return contains(line, ": segfault at "); }
+
 /// What cldoctor may ask a poster to show, in the order of asking: what starts a driver, and so may hang, comes last.
-CLDOCTOR_ENUM(PostTopic, system, gpus, nodes, drivers, packages, updates, files, variables, conda, flatpak, service,
-              faults, log, stack, loading, nvidia, libraries, devices)
+/// alone: trials of clinfo. trials: those of the poster's program.
+CLDOCTOR_ENUM(PostTopic, system, gpus, modules, nodes, drivers, packages, updates, files, variables, conda, flatpak,
+              service, faults, log, stack, loading, nvidia, alone, libraries, refusals, trials, devices)
 
 /// How the command that asks for topics starts, and the word before their names in the last line that it prints.
 inline constexpr std::string_view question_start = "LC_ALL=C sh -c";
 inline constexpr std::string_view answer_mark = "Shown:";
+/// The setting of the trial that changes nothing.
+inline constexpr std::string_view usual_setting = "AS=usual";
+
+/// What a trial of the question varies. driver: only one is registered. libraries: the system's loader and libstdc++
+/// come first.
+CLDOCTOR_ENUM(Varied, nothing, variables, home, libraries, driver)
+
+/// One run of clinfo, or of the poster's program.
+struct PastedTrial {
+    Varied varied = Varied::nothing;
+    std::string file;  // The driver's .icd file.
+    bool is_of_clinfo = false;
+    std::uint64_t status = 0;
+    std::uint64_t devices = 0;
+    CLDOCTOR_FIELDS(varied, file, is_of_clinfo, status, devices)
+    bool was_stopped() const { return status == 124 || status == 137; }
+    bool has_crashed() const { return status > 128 && !was_stopped(); }
+};
 
 /// Which of a text's listings has been read.
 CLDOCTOR_ENUM(ListingChoice, only, last, poorest)
@@ -40,7 +64,8 @@ struct Paste {
     std::string other_system;                     // "Windows" or "macOS".
     std::string kernel;                           // Only its numbers.
     std::vector<PostTopic> shown;
-    Strings absent;  // The paths that ls did not find, and the programs that the shell did not.
+    Strings absent;  // The paths that ls did not find.
+    bool lacks_clinfo = false;
     bool root_gets_more = false;
     bool another_lists_more = false;  // Another program, place or time.
     Strings mentions;                 // The cues in it, such as "conda".
@@ -52,9 +77,18 @@ struct Paste {
     Strings loaded;                // The libraries to do with OpenCL that the failing program, or clinfo, has loaded,
     Strings sought;                // and all that it has asked for in vain.
     std::optional<Strings> found;  // The loaders, drivers and headers, if a search for them has run to its end.
-    CLDOCTOR_FIELDS(inside, another_lists_more, lister, choice, named, found, loaded, sought, service_user,
-                    service_groups, mentions, flatpak_runtimes, tools, lines, reported, other_system, kernel, shown,
-                    absent, root_gets_more)
+    std::vector<PastedTrial> trials;
+    Strings dead_links;  // Those among the files sought that lead nowhere.
+    Strings unbuilt;     // The modules that DKMS has, but not for the running kernel.
+    Strings makers;      // The PCI vendors that the poster speaks of, by name or by their runtime.
+    CLDOCTOR_FIELDS(lacks_clinfo, trials, dead_links, unbuilt, makers, inside, another_lists_more, lister, choice,
+                    named, found, loaded, sought, service_user, service_groups, mentions, flatpak_runtimes, tools,
+                    lines, reported, other_system, kernel, shown, absent, root_gets_more)
+
+    /// The card that stands in for the GPU of this id, if only the prose names it. Otherwise null.
+    const Gpu* stand_in(const std::string& id) const {
+        return first(named, [&](const Gpu& gpu) { return !id.empty() && gpu.id == id; });
+    }
 };
 
 }  // namespace cldoctor

@@ -207,11 +207,16 @@ Strings CardNames::near_misses(const std::string& name) const {
     return names;
 }
 
+Strings CardNames::vendors_in(const std::string& sentence) const {
+    const std::string words = " " + join(words_of_name(sentence), " ") + " ";
+    return each(
+        those(knowledge_.tables().vendor, [&](const auto& entry) { return matches(words, entry.second.brands); }),
+        [](const auto* entry) { return entry->first; });
+}
+
 std::string CardNames::vendor_in(const std::string& name) const {
-    const std::string words = " " + join(words_of_name(name), " ") + " ";
-    const auto* vendor =
-        first(knowledge_.tables().vendor, [&](const auto& entry) { return matches(words, entry.second.brands); });
-    return vendor != nullptr ? vendor->first : "";
+    const Strings vendors = vendors_in(name);
+    return vendors.empty() ? "" : vendors.front();
 }
 
 Strings CardNames::vendors() const {

@@ -23,6 +23,7 @@ public:
     Gpu card_with_id(const std::string& id) const;
     /// The PCI vendor that a name gives away, or nothing.
     std::string vendor_in(const std::string& name) const;
+    Strings vendors_in(const std::string& sentence) const;
     Strings vendors() const;
 
 private:

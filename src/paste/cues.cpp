@@ -62,8 +62,8 @@ private:
 /// packages and BOINC's start.
 bool is_boilerplate(const std::string& line) {
     return matches(line, {std::string(answer_mark) + "*", "ls: *", "sh: *", "grep: *", "find: *", "timeout: *",
-                          "Sought: *", "Found: *", "Inside: *", "Changed: *", "* require this *", "\"*\" (* or later)*",
-                          "Packages: *", "*VirtualBox version: *"});
+                          "Sought: *", "Found: *", "model name*", "head: *", "Inside: *", "Changed: *",
+                          "* require this *", "\"*\" (* or later)*", "Packages: *", "*VirtualBox version: *"});
 }
 
 }  // namespace
@@ -74,15 +74,16 @@ void read_cues(const Post& post) {
     for (std::size_t at = 0; at < post.lines.size(); ++at) {
         const std::string& line = post.lines[at];
         if (std::min(at, post.lines.size() - 1 - at) >= cued_lines_at_each_end || is_boilerplate(line) ||
-            (has(post.answered, PostTopic::faults) && contains(line, ": segfault at ")))
+            (has(post.answered, PostTopic::faults) && is_logged_crash(line)))
             continue;
         whole.add_line(line);
-        own.add_line(without_comparisons(line));
+        own.add_line(without_comparisons(line, post.phrases()));
     }
     for (const auto& [name, cue] : post.knowledge.tables().cue) {
         const Wording& wording = cue.is_a_place ? own : whole;
-        if (any(cue.patterns, [&](const std::string& pattern) { return wording.has_phrase(pattern); }))
-            post.paste.mentions.push_back(name);
+        if (!any(cue.patterns, [&](const std::string& pattern) { return wording.has_phrase(pattern); })) continue;
+        post.paste.mentions.push_back(name);
+        if (!cue.maker.empty()) add_once(post.paste.makers, cue.maker);
     }
     for (const auto& entry : post.knowledge.tables().application) {
         if (whole.has_phrase(entry.first)) add_once(post.paste.mentions, entry.first);

@@ -10,8 +10,6 @@ namespace {
 constexpr std::size_t most_pasted_drivers = 32;
 const std::string pasted_vendors = "/etc/OpenCL/vendors";
 
-bool is_plain_path(const std::string& word) { return !word.empty() && !matches(word, {"*[!A-Za-z0-9_./+-]*"}); }
-
 class VendorsReader {
 public:
     explicit VendorsReader(const Post& post) : post_(post), is_whole_(has(post.answered, PostTopic::drivers)) {}
@@ -31,13 +29,25 @@ public:
     }
 
 private:
-    void add(const std::string& name, const std::string& library) {
-        if (!is_plain_path(name) || !name.ends_with(".icd") || folder_.files.size() == most_pasted_drivers) return;
+    IcdFile* add(const std::string& name, const std::string& library) {
+        if (!is_plain_path(name) || !name.ends_with(".icd") || folder_.files.size() == most_pasted_drivers)
+            return nullptr;
         const std::string path = pasted_vendors + "/" + file_name(name);
         IcdFile* file = first(folder_.files, [&](const IcdFile& known) { return known.path == path; });
         if (folder_.state == State::absent) folder_.state = State::present;
         if (file == nullptr) file = &folder_.files.emplace_back(IcdFile{path});
         if (is_plain_path(library) && contains(library, ".so")) file->content = {State::present, library};
+        return file;
+    }
+
+    /// A line as "cat -A" shows it, without its dollar sign.
+    void add_exactly(const std::string& name, const std::string& shown) {
+        IcdFile* file = add(name, "");
+        if (file == nullptr) return;
+        const std::string earlier = has(exact_, file->path) ? file->content.text : "";
+        add_once(exact_, file->path);
+        const std::string line = replaced(replaced(replaced(shown, "M-oM-;M-?", "\uFEFF"), "^M", "\r"), "^I", "\t");
+        file->content = {State::present, shortened(earlier + line + "\n", 300)};
     }
 
     void read_command(const std::string& line) {
@@ -63,6 +73,8 @@ private:
             file_ = split(line)[1];
             is_whole_ = true;
             add(file_, "");
+        } else if (matches(line, {pasted_vendors + "/*.icd:*$"})) {
+            add_exactly(before(line, ":"), after(line.substr(0, line.size() - 1), ":"));
         } else if (matches(line, {pasted_vendors + "/*.icd:*"})) {
             add(before(line, ":"), trim(after(line, ":")));
         } else if (contains(file, "*") && is_plain_path(line) && contains(line, ".so")) {
@@ -82,6 +94,7 @@ private:
     bool is_whole_;
     bool is_listing_ = false;  // The lines are those of ls.
     bool is_first_ = false;    // Nothing has followed the last command yet.
+    Strings exact_;            // The files whose every byte has been shown.
     std::string file_;         // The one whose content comes next.
 };
 
@@ -118,9 +131,11 @@ void read_found_files(const Post& post) {
         return;
     Strings& found = post.paste.found.emplace();
     for (const std::string& line : post.lines) {
-        const std::string path = before(after(line, "Found: f "), " ");
-        if (line.starts_with("Found: f /") && is_plain_path(path) && found.size() < 2 * most_pasted_drivers)
-            found.push_back(path);
+        Strings words = split(line);
+        words.resize(3);
+        if (words[0] != "Found:" || !words[2].starts_with('/') || !is_plain_path(words[2])) continue;
+        Strings& list = words[1] == "N" ? post.paste.dead_links : found;
+        if (matches(words[1], {"[fN]"}) && list.size() < 2 * most_pasted_drivers) list.push_back(words[2]);
     }
     post.note("find");
 }

@@ -40,7 +40,6 @@ public:
     explicit HardwareReader(const Post& post) : post_(post), lines_(post.lines), names_(post.names) {}
 
     void read() {
-        lacks_modules_ = any(lines_, [](const std::string& line) { return line.starts_with("lspci: "); });
         bool is_about_graphics = true;
         for (at_ = 0; at_ < lines_.size(); ++at_) {
             const std::string& line = lines_[at_];
@@ -130,8 +129,8 @@ private:
             [](const std::string& line) { return !address_from(before(line, " ")).empty() || line.starts_with('$'); },
             80);
         // lspci -k names the driver in use, if there is one, before the modules that could serve.
-        // Uncut, its silence counts too, unless it could not read the list of modules, as in a container.
-        const bool is_uncut = has(post_.answered, PostTopic::gpus) && !lacks_modules_ &&
+        // Uncut, its silence counts too, unless it runs in a container, which need not show the drivers.
+        const bool is_uncut = has(post_.answered, PostTopic::gpus) && !post_.host.system.is_guest() &&
                               contains(entry, "Subsystem:") && matches(rest, {"* [[]0[0-9][0-9][0-9][]]: *"});
         const std::optional<std::string> driver =
             contains(entry, "Kernel driver in use:") || contains(entry, "Kernel modules:") || is_uncut
@@ -170,6 +169,12 @@ private:
     void read_nvidia_smi(const std::string& line) {
         if (matches(line, {"*NVIDIA-SMI*Driver Version:*", "Driver Version : [0-9][0-9][0-9].*"}))
             post_.host.modules.nvidia_version = {State::present, version_in(after(line, "Driver Version"))};
+        if (matches(line, {"NVRM version: NVIDIA UNIX *"})) {
+            const Strings words = split(line);
+            if (const std::string* version =
+                    first(words, [](const std::string& word) { return matches(word, {"[0-9]*.*"}); }))
+                post_.host.modules.nvidia_version = {State::present, version_in(*version)};
+        }
         if (matches(line, {"NVIDIA-SMI has failed*", "Failed to initialize NVML*"})) post_.show(PostTopic::nvidia);
         if (matches(line, {"GPU [0-9]*: * (UUID: *"}))
             return add_nvidias("", before(after(line, ": "), " (UUID"), before(line, ":"));
@@ -207,7 +212,6 @@ private:
     std::size_t at_ = 0;
     std::size_t searches_ = 0;
     bool has_bus_list_ = false;
-    bool lacks_modules_ = false;
     std::map<std::string, std::string> places_;  // The number that a tool has given a GPU, by the two names.
 };
 

@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "base/tokens.hpp"
 #include "model/paste_facts.hpp"
-#include "paste/places.hpp"
+#include "paste/asides.hpp"
 #include "paste/prefixes.hpp"
 
 namespace cldoctor {
@@ -78,8 +78,8 @@ std::string without_log_prefix(std::string line, Identity& names) {
 
 }  // namespace
 
-PlainText plain_text(std::string_view text, Identity& names) {
-    std::string whole = without_announced_others(as_data(without_colours(without_bom(text))));
+PlainText plain_text(std::string_view text, Identity& names, const Phrases& phrases) {
+    std::string whole = without_announced_others(as_data(without_colours(without_bom(text))), phrases);
     for (const auto& [from, to] : std::initializer_list<std::pair<const char*, const char*>>{
              {"\u00A0", " "},  {"\u202F", " "},   {"\u200B", ""},   {"\u201C", "\""},  {"\u201D", "\""},
              {"\u2018", "'"},  {"\u2019", "'"},   {"\u2212", "-"},  {"&nbsp;", " "},   {"&gt;", ">"},
@@ -115,44 +115,9 @@ std::optional<std::string> labelled(const std::string& line, std::string_view la
     return start == std::string::npos ? "" : line.substr(start);
 }
 
-std::string without_comparisons(std::string line) {
-    for (const char* joint : {". ", ", ", "; ", " # ", " but ", " while ", " whereas ", " although "})
-        line = replaced(line, joint, "\n");
-    Strings clauses = split(line, "\n");
-    std::erase_if(clauses, [](const std::string& clause) {
-        return matches(" " + lower(clause) + " ", {"* works[ .!:)]*",
-                                                   "* worked[ .!:)]*",
-                                                   "* work fine*",
-                                                   "* working fine*",
-                                                   "* is fine*",
-                                                   "* can see *",
-                                                   "* no problem*",
-                                                   "* no issue*",
-                                                   "* unlike *",
-                                                   "*n[o']t tested*",
-                                                   "*n[o']t tried*",
-                                                   "*n[o']t show this*",
-                                                   "*n[o']t have this*",
-                                                   "*n[o']t happen*",
-                                                   "*n[o']t affected*",
-                                                   "*n[o']t us[ei]* docker*",
-                                                   "*n[o']t us[ei]* wsl*",
-                                                   "* not in *",
-                                                   "* not on *",
-                                                   "* without docker*",
-                                                   "* instead of *",
-                                                   "* used to have *",
-                                                   "* for wsl*",
-                                                   "* friend*",
-                                                   "* died*",
-                                                   "* replaced *",
-                                                   "* my old *",
-                                                   "* i had a*",
-                                                   "* thinking *",
-                                                   "* buy*"});
-    });
-    return join(clauses, ", ");
-}
+bool is_dockers_host(const std::string& name) { return name.size() == 12 && number_in(name, 16); }
+
+bool is_plain_path(const std::string& word) { return !word.empty() && !matches(word, {"*[!A-Za-z0-9_./+-]*"}); }
 
 std::string card_id_in(const std::string& text, const Strings& vendors) {
     // Linux's tools, sysfs and Windows each have their way of writing it.

@@ -66,9 +66,8 @@ void read_listings(const Post& post) {
     if (listing.tools().empty() && any(post.lines, [](const std::string& line) {
             return matches(line, {"*clinfo: not found", "*clinfo: command not found", "Status of clinfo: 127"});
         })) {
-        post.paste.absent.emplace_back("clinfo");
-        std::erase_if(post.paste.shown,
-                      [](PostTopic topic) { return topic == PostTopic::devices || topic == PostTopic::libraries; });
+        post.paste.lacks_clinfo = true;
+        std::erase_if(post.paste.shown, [](PostTopic topic) { return topic >= PostTopic::alone; });
     }
     if (listing.is_whole()) outcome.fate.ending = Ending::completed;
     if (listing.is_whole() && listing.is_of("clinfo")) post.show(PostTopic::devices);

@@ -1,6 +1,5 @@
 #include "base/lists.hpp"
 #include "base/text.hpp"
-#include "paste/places.hpp"
 #include "paste/readers.hpp"
 #include "paste/recogniser.hpp"
 #include "paste/stacks.hpp"
@@ -9,6 +8,7 @@ namespace cldoctor {
 namespace {
 
 constexpr std::size_t most_pasted_log_lines = 100;
+constexpr std::size_t longest_log_excerpt = 7;
 constexpr std::size_t most_pasted_messages = 24;
 
 /// The oldest of those that are like the newest, so that a flood pushes no other fault out. Otherwise the oldest.
@@ -32,7 +32,7 @@ void read_kernel_log_lines(const Post& post) {
     if (log.empty()) return;
     post.host.kernel_log = {State::present, join(log, "\n")};
     post.mark_read(Section::kernel_log);
-    post.show(PostTopic::log);
+    if (log.size() > longest_log_excerpt) post.show(PostTopic::log);
     post.note("the kernel log");
 }
 
@@ -60,8 +60,8 @@ struct Running {
             const std::string last = line.substr(line.rfind(' ') + 1);
             *this = {matches(line + " ", {"*[ /]clinfo *"}) && !contains(line, " install "),
                      contains(line, " ldd ") && !knowledge.runtime_of_library(last).empty() ? last : ""};
-        } else if (matches(line, {"env *LD_PRELOAD=* true"})) {
-            *this = {false, trim(before(after(line, "="), " true"), "'")};
+        } else if (matches(line, {"env LD_PRELOAD=* true"})) {
+            *this = {false, before(after(line, "="), " true")};
         } else if (matches(line, {"Number of platforms*", "Platform #0: *"})) {
             is_clinfo = true;
         } else if (matches(line,
@@ -72,12 +72,9 @@ struct Running {
 };
 
 /// Whether the line could be clinfo's, so that a crash straight after it is clinfo's too. In doubt it is not.
-bool is_clinfos_row(const std::string& line) {
+bool is_clinfos_row(const std::string& line, const Phrases& phrases) {
     if (matches(line, {"$*", "*Device #[0-9]*: *", "cl_*", "__opencl*"})) return true;
-    return matches(line, {"[A-Z(]*"}) && !matches(line, {"*[.:?!]"}) &&
-           !any(split(lower(line)), [](const std::string& word) {
-               return has(Strings{"i", "my", "we", "it", "but", "then", "when", "is", "gives", "running"}, word);
-           });
+    return matches(line, {"[A-Z(]*"}) && !matches(line, {"*[.:?!]"}) && !has_phrase(line, phrases.sentence);
 }
 
 /// Knows the messages that no longer hold, or only follow from another.
@@ -86,9 +83,8 @@ public:
     explicit Irrelevant(const Post& post) : post_(post) {}
 
     bool operator()(const PastedLine& found, std::size_t at) {
-        // The kernel's log has every crash since the start.
-        return is_past(post_.lines, at) || is_uncaught_error(found, at) ||
-               (contains(found.text, ": segfault at ") && !post_.mentions("crash")) ||
+        return is_past(post_.lines, at, post_.phrases()) || is_uncaught_error(found, at) ||
+               (is_logged_crash(found.text) && !post_.mentions("crash")) ||
                (found.kind == LineKind::saying && at < end_of(found.key));
     }
 
@@ -130,11 +126,11 @@ void read_messages(const Post& post) {
             continue;
         std::optional<PastedLine> found = recognise(line, post.knowledge, Setting::post);
         if (!found)
-            running.is_clinfo = running.is_clinfo && (is_clinfos_row(line) || line.starts_with("terminate called"));
+            running.is_clinfo =
+                running.is_clinfo && (is_clinfos_row(line, post.phrases()) || line.starts_with("terminate called"));
         if (!found || found->kind == LineKind::event || is_irrelevant(*found, at)) continue;
         found->text = shortened(found->text, 300);
-        // The kernel's line is from any time and any program.
-        if (found->kind == LineKind::crash && contains(line, ": segfault at ")) running = {};
+        if (is_logged_crash(line)) running = {};
         if (found->kind == LineKind::linker && !running.driver.empty()) found->key = running.driver;
         // The linker names the program whose start it stops.
         if (found->kind == LineKind::linker && found->key == "program")
@@ -157,6 +153,7 @@ void read_messages(const Post& post) {
         if (matches(line, {"Number of platforms*"})) continue;
         if (!any(post.paste.lines, [&](const PastedLine& known) {
                 return known.kind == found->kind && known.key == found->key &&
+                       (known.kind != LineKind::crash || known.is_of_a_driver == found->is_of_a_driver) &&
                        (known.kind != LineKind::linker || known.text == found->text);
             }))
             post.paste.lines.push_back(*found);

@@ -57,7 +57,7 @@ Names names_in_prose(const Post& post) {
             (post.names.vendor_in(line).empty() && &line - post.lines.data() >= most_sentences))
             continue;
         if (++sentences > 2 * most_sentences) break;
-        const std::string own = without_comparisons(line);
+        const std::string own = without_comparisons(line, post.phrases());
         const bool declares =
             matches(trim(replaced(lower(line), "*", ""), "- "),
                     {"gpu:*", "gpu ?:*", "gpu?:*", "graphics card*:*", "product: *", "opengl renderer*"});
@@ -89,9 +89,20 @@ void read_prose(const Post& post, bool is_hardware_shown) {
     for (const Gpu& gpu : names.products) note_named(post, gpu);
 }
 
+/// The title and the sentences say whose GPU the trouble is with. Tools list all that there are.
+void note_makers(const Post& post) {
+    for (const std::string& line : post.lines) {
+        if (&line - post.lines.data() == most_sentences) break;
+        const bool is_title = &line == post.lines.data() && !matches(line, {"$*", "*:??.? *"});
+        if (!is_title && !has_phrase(line, post.phrases().sentence)) continue;
+        for (const std::string& maker : post.names.vendors_in(line)) add_once(post.paste.makers, maker);
+    }
+}
+
 }  // namespace
 
 void read_named_gpus(const Post& post) {
+    note_makers(post);
     const Strings listed = each(post.host.gpus, &Gpu::vendor_id);
     Strings served;
     for (Platform& platform : post.facts.outcomes.front().seen.platforms) {

@@ -84,8 +84,7 @@ void read_node_lines(const Post& post) {
     std::erase_if(post.paste.absent, [&](const std::string& path) {
         return any(nodes, [&](const Node& node) { return is_under(node.path, path); });
     });
-    if (!nodes.empty() || any(post.paste.absent, [](const std::string& path) { return path.starts_with('/'); }))
-        post.note("ls");
+    if (!nodes.empty() || !post.paste.absent.empty()) post.note("ls");
     if (has(post.answered, PostTopic::nodes)) post.mark_read(Section::nodes);
     const bool shows_user =
         groups || any(post.lines, [](const std::string& line) { return line.starts_with("uid=0"); });

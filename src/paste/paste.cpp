@@ -6,6 +6,7 @@
 #include "paste/listing.hpp"
 #include "paste/places.hpp"
 #include "paste/readers.hpp"
+#include "paste/trial_lines.hpp"
 
 namespace cldoctor {
 namespace {
@@ -29,15 +30,17 @@ void Post::show(PostTopic topic) const { add_once(paste.shown, topic); }
 Facts read_paste(std::string_view text, const Knowledge& knowledge, const CardNames& names) {
     if (text.size() > largest_paste) throw InputError(say("It is larger than the limit of 4 MB for pasted text."));
     Facts facts{Depth::list};
-    const PlainText plain = plain_text(text, facts.unredacted.emplace());
+    PlainText plain = plain_text(text, facts.unredacted.emplace(), knowledge.tables().phrases);
     Paste& paste = facts.paste.emplace();
+    paste.trials = take_trials(plain);
     const Post whole{plain.lines, knowledge, names, facts, facts.host, paste, topics_answered(plain.lines)};
     paste.shown = whole.answered;
     // An answer is from where the poster was asked to run it.
-    const auto failing = has(whole.answered, PostTopic::devices) ? std::nullopt : failing_place(plain);
+    const auto failing = has(whole.answered, PostTopic::devices) ? std::nullopt : failing_place(plain, whole.phrases());
     if (failing) paste.choice = ListingChoice::poorest;
     const Post own{failing ? failing->lines : plain.lines, knowledge, names, facts, facts.host, paste, whole.answered};
     const Post& machine = failing && failing->is_container ? whole : own;
+    if (!paste.trials.empty()) whole.note("trials");
     read_cues(whole);
     read_system_lines(whole);
     read_listings(own);
@@ -48,7 +51,7 @@ Facts read_paste(std::string_view text, const Knowledge& knowledge, const CardNa
     read_messages(whole);
     read_hardware(machine);
     read_named_gpus(machine);
-    for (const auto read : {read_node_lines, read_driver_lines, read_package_lines}) read(own);
+    for (const auto read : {read_module_lines, read_node_lines, read_driver_lines, read_package_lines}) read(own);
     if (paste.tools.empty() &&
         (!paste.mentions.empty() || !whole.answered.empty() || !facts.host.system.distribution.id.empty()))
         whole.note("prose");

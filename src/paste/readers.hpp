@@ -3,6 +3,7 @@
 
 #include "base/lists.hpp"
 #include "model/facts.hpp"
+#include "paste/asides.hpp"
 #include "paste/cards.hpp"
 #include "paste/lines.hpp"
 
@@ -20,6 +21,7 @@ struct Post {
 
     void note(const char* tool) const;
     void show(PostTopic topic) const;
+    const Phrases& phrases() const { return knowledge.tables().phrases; }
     bool mentions(const char* cue) const { return has(paste.mentions, cue); }
     void mark_read(Section section) const { host.sections[name_of(section)] = ""; }
 };
@@ -36,6 +38,8 @@ void read_messages(const Post& post);
 void read_hardware(const Post& post);
 /// The GPUs that only a listing or the prose names, and which device is which GPU. After all of the above.
 void read_named_gpus(const Post& post);
+/// What keeps a GPU's kernel module off: the kernel's command line, modprobe.d, and dkms status. After the system.
+void read_module_lines(const Post& post);
 /// ls -l of device files, with id or groups. After the GPUs.
 void read_node_lines(const Post& post);
 /// The vendors folder as ls, cat, head and grep show it, ldconfig, Flatpak's runtimes, and what a program loads.

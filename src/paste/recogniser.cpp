@@ -75,7 +75,7 @@ Recognised as_crash(const std::string& line) {
                        "*terminated by signal SIG*", "*received signal SIG[SAIB][EBLU]*", "*: segfault at *",
                        "Status of clinfo: 13[2-69]"});
     // The kernel names the file whose code was running.
-    const std::string library = contains(line, ": segfault at ") ? before(after(line, " in "), "[") : "";
+    const std::string library = is_logged_crash(line) ? before(after(line, " in "), "[") : "";
     return is_shells ? Recognised({LineKind::crash, library, line}) : std::nullopt;
 }
 

@@ -10,7 +10,8 @@ namespace {
 Distribution distribution_among(const Strings& lines, const Knowledge& knowledge) {
     std::map<std::string, Distribution> named;
     for (const std::string& line : lines) {
-        for (const auto& [id, distribution] : distributions_in(without_comparisons(line), knowledge)) {
+        for (const auto& [id, distribution] :
+             distributions_in(without_comparisons(line, knowledge.tables().phrases), knowledge)) {
             if (named[id].version.empty()) named[id] = distribution;
         }
     }
@@ -51,7 +52,7 @@ std::string other_system_in(const Post& post, const Strings& small) {
     if (says(post.lines, {"Platform #?: Apple", "Platform Name Apple", "*Platform #? [[]Apple[]]"})) return "macOS";
     if (!post.host.system.distribution.id.empty() || says(small, {"*linux*", "*/usr/*", "*/etc/*", "*.so*", "*/dev/*"}))
         return "";
-    const Strings own = each(small, without_comparisons);
+    const Strings own = each(small, [&](const std::string& line) { return without_comparisons(line, post.phrases()); });
     return says(own, {"*windows 1[01]*", "*windows [78]*", "*opencl.dll*", "*c:\\\\*"}) ? "Windows"
            : says(own, {"*macos*", "*mac os*", "*os x *"})                              ? "macOS"
                                                                                         : "";
@@ -73,22 +74,18 @@ void read_system_lines(const Post& post) {
             post.paste.kernel = kernel;
         if (!contains(line, "=") || line.starts_with('$')) command = line;
         read_variable(post, line, command);
-        if (matches(line + " ", {"BOOT_IMAGE=* nomodeset *", "parameters: * nomodeset *"}) ||
-            (line == "nomodeset" && has(post.answered, PostTopic::gpus)))
-            post.host.modules.rules = {{.kind = RuleKind::nomodeset, .text = "nomodeset"}};
         if (line.starts_with("Sought: ")) continue;  // Drivers look for WSL's files everywhere.
-        shows_wsl = shows_wsl || matches(small[at], {"*-microsoft-standard*", "*/usr/lib/wsl/*"});
+        shows_wsl = shows_wsl || matches(small[at], {"*-microsoft-standard*", "*/usr/lib/wsl/*", "c* /dev/dxg"});
         if (matches(line, {"-r* /.dockerenv"})) system.container = "docker";
         if (matches(line, {"-r* /run/.containerenv", "$*podman run *", "podman run *"})) system.container = "podman";
+        if (matches(line, {"LD_LIBRARY_PATH=*/.singularity.d/*", "Apptainer> *", "Singularity> *"}))
+            system.container = "apptainer";
     }
     system.wsl = shows_wsl || (post.mentions("wsl") && post.paste.kernel.empty());
     if (has(post.answered, PostTopic::nodes) && system.container == "docker" &&
         any(post.lines, [](const std::string& line) { return matches(line, {"ls: */.dockerenv*No such file*"}); }))
         system.container.clear();
-    // Docker names a container's host by twelve hexadecimal digits.
-    if (any(post.facts.unredacted.value().other_hosts,
-            [](const std::string& name) { return name.size() == 12 && number_in(name, 16); }))
-        system.container = "docker";
+    if (any(post.facts.unredacted.value().other_hosts, is_dockers_host)) system.container = "docker";
     system.distribution = distribution_among(releases.empty() ? post.lines : releases, post.knowledge);
     system.distribution.image_based = post.mentions("image-based");
     post.paste.other_system = other_system_in(post, small);

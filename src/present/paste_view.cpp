@@ -31,14 +31,15 @@ std::vector<Row> rows_of_paste(const Inquiry& in) {
         rows.push_back({Mark::none, say("Platform"), joined({verbatim(platform.name), devices}, ": ")});
     }
     for (const GpuView& gpu : in.survey.gpus) {
-        if (has(each(paste.named, &Gpu::id), gpu.facts->id)) continue;
+        if (paste.stand_in(gpu.facts->id) != nullptr) continue;
         // Of several cards of a kind, a listing does not tell which is missing.
         const bool is_shared = gpu.has_device && !has(each(in.survey.devices, &DeviceView::gpu), &gpu);
-        const Message state = is_shared                           ? Message()
-                              : gpu.has_device                    ? say("has a device")
-                              : gpu.facts->is_vague               ? say("its chip is not known")
-                              : gpu.status == GpuStatus::reserved ? gpu.remark
-                                                                  : runtime_for(in, *gpu.facts);
+        const Message state = is_shared             ? Message()
+                              : gpu.has_device      ? say("has a device")
+                              : gpu.facts->is_vague ? say("its chip is not known")
+                              : has(std::array{GpuStatus::reserved, GpuStatus::untested}, gpu.status)
+                                  ? gpu.remark
+                                  : runtime_for(in, *gpu.facts);
         rows.push_back({in.cause_of(gpu) != nullptr ? Mark::fail : Mark::none, say("GPU"),
                         joined({verbatim(gpu.label()), state}, ": ")});
     }
@@ -53,9 +54,11 @@ std::vector<Row> rows_of_paste(const Inquiry& in) {
     return rows;
 }
 
-/// The card that a finding is about, if only the prose names it.
-const Gpu* stand_in_of(const Paste& paste, const Finding& finding) {
-    return first(paste.named, [&](const Gpu& gpu) { return !gpu.id.empty() && gpu.id == finding.subject; });
+/// Whether it only restates the trouble.
+bool is_a_symptom(const Finding& finding) {
+    using enum FindingId;
+    return finding.id == unexplained || finding.id == gpu_not_listed ||
+           ((finding.id == driver_crash || finding.id == driver_hang) && !finding.subject.ends_with(".icd"));
 }
 
 /// Whether tools' output names a cause for certain, with a fix that needs no further facts. One message never does.
@@ -64,10 +67,10 @@ bool is_settled(const Inquiry& in, const Finding& finding) {
     const Paste& paste = in.facts.paste.value();
     const bool rests_on_a_message =
         any(paste.lines, [&](const PastedLine& line) { return has(finding.evidence, text_says(line.text)); });
-    if (stand_in_of(paste, finding) != nullptr || !finding.fix || finding.fix->is_guess) return false;
+    if (paste.stand_in(finding.subject) != nullptr || !finding.fix || finding.fix->is_guess) return false;
     if (finding.id == runtime_missing) return finding.subject != "OpenCL" && !finding.fix->actions.empty();
     return finding.severity == Severity::error && !rests_on_a_message &&
-           !has(std::array{unexplained, gpu_not_listed, gpu_no_kernel_driver}, finding.id);
+           !has(std::array{unexplained, gpu_not_listed, gpu_no_kernel_driver, driver_crash, driver_hang}, finding.id);
 }
 
 bool depends_on_distribution(const Finding& finding) {
@@ -79,13 +82,13 @@ bool depends_on_distribution(const Finding& finding) {
 }
 
 /// What the answer rests on, so that the reader can see where that is wrong.
-Message basis_of_answer(const Inquiry& in, const Finding* cause) {
+Message basis_of_answer(const Inquiry& in, const Finding* cause, bool is_open) {
     const Paste& paste = in.facts.paste.value();
     if (!paste.other_system.empty())
         return say("This seems to be from {system}. cldoctor's advice is for Linux.", {{"system", paste.other_system}});
-    Message basis = cause != nullptr && cause->severity == Severity::error
-                        ? say("This is read from pasted text, so nothing has been tried.")
-                        : say("cldoctor cannot tell the cause from this text.");
+    Message basis = is_open                ? say("cldoctor cannot tell the cause from this text.")
+                    : paste.trials.empty() ? say("This is read from pasted text, so nothing has been tried.")
+                                           : say("This is read from pasted text.");
     if (paste.choice == ListingChoice::last) basis += say("It has several listings, and the last is read.");
     if (paste.choice == ListingChoice::poorest)
         basis += say("It has listings from several places, and the one with the fewest devices is read.");
@@ -104,7 +107,7 @@ void describe_paste(const Inquiry& in, Report& report) {
     report.overview = rows_of_paste(in);
     report.details.clear();
     for (Finding& finding : report.findings) {
-        if (const Gpu* named = stand_in_of(paste, finding); named != nullptr && finding.fix)
+        if (const Gpu* named = paste.stand_in(finding.subject); named != nullptr && finding.fix)
             finding.fix->text =
                 say("This assumes that the GPU is the {gpu}.", {{"gpu", named->name}}) + finding.fix->text;
         if (finding.fix && finding.fix->is_guess)
@@ -112,13 +115,11 @@ void describe_paste(const Inquiry& in, Report& report) {
     }
     const Finding* cause = report.primary ? report.findings.data() : nullptr;
     Question question = cause != nullptr && is_settled(in, *cause) ? Question() : question_for_poster(in);
-    const bool is_open = cause == nullptr || cause->severity != Severity::error ||
-                         cause->id == FindingId::unexplained || cause->id == FindingId::gpu_not_listed ||
-                         cause->id == FindingId::driver_crash;
+    const bool is_open = cause == nullptr || cause->severity != Severity::error || is_a_symptom(*cause);
     if (!is_open && cause->fix) question.request = say("The text may not show all that is wrong.") + question.request;
     report.paste = {paste.tools, question.command,
                     is_open && !question.command.empty() ? leads_for_post(in) : Messages(), question.request};
-    report.conclusion = basis_of_answer(in, cause);
+    report.conclusion = basis_of_answer(in, cause, is_open);
 }
 
 }  // namespace cldoctor

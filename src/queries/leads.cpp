@@ -7,6 +7,17 @@ constexpr std::size_t most_leads = 2;
 
 }  // namespace
 
+std::vector<Gpu> gpus_in_post(const Inquiry& in) {
+    std::vector<Gpu> gpus;
+    for (const GpuView& gpu : in.survey.gpus) {
+        if (gpu.has_device || gpu.status != GpuStatus::untested) gpus.push_back(*gpu.facts);
+    }
+    for (const Gpu& named : in.facts.paste.value().named) {
+        if (named.id.empty()) gpus.push_back(named);
+    }
+    return gpus;
+}
+
 Strings cues_of_post(const Inquiry& in) {
     const Paste& paste = in.facts.paste.value();
     Strings cues = paste.mentions;
@@ -25,9 +36,7 @@ Strings cues_of_post(const Inquiry& in) {
     set("works",
         (has(cues, "works") || lists_a_gpu || paste.another_lists_more) && !(lacks_one && paste.lister == "clinfo"));
     for (const Claim* claim : in.book.standing()) cues.push_back(name_of(claim->finding.id));
-    std::vector<Gpu> gpus = paste.named;
-    append(gpus, in.host.gpus);
-    for (const Gpu& gpu : gpus) {
+    for (const Gpu& gpu : gpus_in_post(in)) {
         const GpuKind kind = in.knowledge.kind_of(gpu);
         if (kind.family != nullptr) append(cues, {kind.family_id, lower(before(kind.family->name, " "))});
     }

@@ -4,6 +4,8 @@
 
 namespace cldoctor {
 
+/// Those that tools show and that the trouble may be with, and those that only the prose names.
+std::vector<Gpu> gpus_in_post(const Inquiry& in);
 /// The cues in pasted text, with those that follow from its facts, its findings and the families of its GPUs.
 Strings cues_of_post(const Inquiry& in);
 /// The likeliest of the common causes that fit the cues, and that the text has not settled.

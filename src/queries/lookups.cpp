@@ -20,6 +20,17 @@ std::string packaged_version(Inquiry& in, const std::string& runtime) {
     return newest;
 }
 
+/// By the names of the files that a search has found, if they agree. A link's name says nothing.
+std::string version_in_text(const Inquiry& in, const std::string& runtime) {
+    const std::string& mark = in.knowledge.runtime(runtime).version_after;
+    Strings versions;
+    for (const std::string& path : in.facts.paste.value().found.value_or(Strings())) {
+        if (!mark.empty() && in.knowledge.runtime_of_library(path) == runtime && !path.ends_with(".so.1"))
+            add_once(versions, version_in(after(path, mark)));
+    }
+    return versions.size() == 1 ? versions.front() : "";
+}
+
 }  // namespace
 
 Lookup<std::vector<Package>> packages_of(Inquiry& in, const std::string& runtime) {
@@ -55,13 +66,15 @@ bool text_shows_installed(Inquiry& in, const std::string& runtime) {
 }
 
 std::string version_of(Inquiry& in, const std::string& runtime) {
+    if (std::string version = in.facts.paste ? version_in_text(in, runtime) : ""; !version.empty()) return version;
     const Runtime& known = in.knowledge.runtime(runtime);
     const Registration* driver = in.driver_of(runtime);
     const auto libraries = libraries_of(in, runtime);
     const Library* library = driver != nullptr && driver->target != nullptr ? driver->target
                              : libraries.empty()                            ? nullptr
                                                                             : libraries.front();
-    if (library == nullptr) return in.facts.paste ? packaged_version(in, runtime) : "";
+    if (library == nullptr || (in.facts.paste && library->path.ends_with(".so.1")))
+        return in.facts.paste ? packaged_version(in, runtime) : "";
     if (!known.version_after.empty() && contains(library->real_path, known.version_after))
         return version_in(after(library->real_path, known.version_after));
     for (const auto& [pattern, version] : known.versions) {

@@ -9,9 +9,8 @@ struct Question {
     std::string command;
 };
 
-/// One line for any shell that shows all that pasted text leaves open, and nothing that it shows already. src/paste
-/// reads all of its output. Words that are added to it are the program to watch, in place of clinfo. Where nothing is
-/// left, the line runs cldoctor. Empty if that has been run too.
+/// Asks for all that pasted text leaves open, and for nothing that it shows already. Where nothing is left, it asks for
+/// a run of cldoctor. Empty if the text has that too.
 Question question_for_poster(const Inquiry& in);
 
 }  // namespace cldoctor

@@ -88,6 +88,7 @@ Survey::Survey(const Facts& facts, const Knowledge& knowledge, Wants& wants)
     validate_devices();
     find_deaths();
     settle_gpus();
+    if (facts.paste) set_bystanders_aside();
     ask_for_vitals();
 }
 
@@ -172,32 +173,6 @@ void Survey::find_drivers() {
         const Runtime& runtime = knowledge_.runtime(driver.runtime);
         if (has_loader && ordinary == nullptr && active.size() > 1 && driver.active() && runtime.shares_no_compiler)
             append(wants_.apart, runtime.platforms);
-    }
-}
-
-/// A text shows no loader. It shows a driver by its .icd file, or by its platform.
-void Survey::take_pasted_drivers() {
-    if (!facts_.outcomes.empty()) ordinary = facts_.outcomes.data();
-    rules.folders = rules.own_folders = {"/etc/OpenCL/vendors"};
-    for (const IcdFolder& folder : facts_.host.registry) {
-        for (const IcdFile& file : folder.files) {
-            Registration driver{.file = &file, .origin = file.path, .read = true, .library = file.content.text};
-            const auto* named = first(knowledge_.tables().runtime, [&](const auto& entry) {
-                return matches(file_name(file.path), {entry.second.icd, before(entry.second.icd, ".") + "_[0-9]*"});
-            });
-            driver.runtime = file.content.present() || named == nullptr ? knowledge_.runtime_of_library(driver.library)
-                                                                        : named->first;
-            rules.registrations.push_back(driver);
-        }
-    }
-    for (const Platform& platform : ordinary != nullptr ? ordinary->seen.platforms : std::vector<Platform>()) {
-        std::string runtime = knowledge_.runtime_of_platform(platform.name);
-        // AMD's runtimes share a name. Only ROCm's build numbers end in ".0".
-        if (runtime == "rocm" && (matches(platform.version, {"*AMD-APP (*.[1-9]*"}) ||
-                                  has(each(rules.registrations, &Registration::runtime), "amd-orca")))
-            runtime = "amd-orca";
-        if (!has(each(rules.registrations, &Registration::runtime), runtime))
-            rules.registrations.push_back({.origin = platform.name, .read = true, .runtime = runtime});
     }
 }
 

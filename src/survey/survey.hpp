@@ -100,6 +100,7 @@ private:
     void borrow_loader();
     void find_drivers();
     void take_pasted_drivers();
+    void set_bystanders_aside();
     bool only_lists() const;
     void find_gpus();
     void find_devices();

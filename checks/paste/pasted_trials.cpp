@@ -1,0 +1,157 @@
+// The question has the poster run clinfo, or the failing program, with one thing changed at a time.
+#include "advice/pasted_lines.hpp"
+#include "checks/checks.hpp"
+
+namespace cldoctor {
+namespace {
+
+/// A run as usual, and the runs of the same command that followed it.
+struct PastedSeries {
+    PastedTrial usual;
+    std::vector<PastedTrial> varied;
+
+    bool is_cured_by(const PastedTrial& trial) const {
+        if (usual.is_of_clinfo) return trial.status == 0 && trial.devices > (usual.status == 0 ? usual.devices : 0);
+        // A program with a window runs until it is stopped, and so does one that hangs.
+        return usual.status != 0 && !usual.was_stopped() &&
+               (trial.status == 0 || (usual.has_crashed() && trial.was_stopped()));
+    }
+
+    const PastedTrial* cure(Varied what) const {
+        return first(varied, [&](const PastedTrial& trial) { return trial.varied == what && is_cured_by(trial); });
+    }
+
+    Message outcome_with(const PastedTrial& trial) const {
+        if (usual.status == 0)
+            return say("In a trial, the number of devices was {usual} as usual, and {changed} with the change.",
+                       {{"usual", usual.devices}, {"changed", trial.devices}});
+        return say("In a trial, it ended with status {usual} as usual, and with {changed} with the change.",
+                   {{"usual", usual.status}, {"changed", trial.status}});
+    }
+};
+
+std::optional<PastedSeries> last_series(const Paste& paste, bool is_of_clinfo) {
+    std::optional<PastedSeries> series;
+    for (const PastedTrial& trial : paste.trials) {
+        if (trial.is_of_clinfo != is_of_clinfo) continue;
+        if (trial.varied == Varied::nothing)
+            series = {trial};
+        else if (series)
+            series->varied.push_back(trial);
+    }
+    return series;
+}
+
+void claim_for_series(Inquiry& in, const PastedSeries& series, Finding finding, const Gpus& gpus) {
+    Symptoms symptoms = series.usual.is_of_clinfo ? symptoms_of(gpus) : Symptoms();
+    symptoms.push_back(series.usual.is_of_clinfo ? clinfo_failing : program_stopping);
+    in.book.claim({std::move(finding), symptoms, Impact::programs});
+}
+
+Finding libraries_finding(const Inquiry& in) {
+    const std::string* loader = own_loader_in(in.facts.paste.value());
+    Finding finding{.id = loader != nullptr ? FindingId::loader_shadowed : FindingId::library_shadowed,
+                    .subject = loader != nullptr ? *loader : "libstdc++",
+                    .summary = say("Another copy of the OpenCL loader or of libstdc++ hides the system's, which works"),
+                    .fix = Fix{say("Rename that copy, or take its folder off the library path. The lines that start "
+                                   "with \"Loaded:\" show where it is.")}};
+    if (loader != nullptr) finding.evidence = {text_says("Loaded: " + *loader)};
+    return finding;
+}
+
+Finding home_finding(const PastedSeries& series) {
+    return {.id = series.usual.is_of_clinfo ? FindingId::cache_unwritable : FindingId::app_setting,
+            .subject = "HOME",
+            .summary = say("It works with an empty home folder, so a cache or a setting in the user's is at fault"),
+            .fix = Fix{say("See that the user can write to that folder. Then move the caches of kernels aside "
+                           "(~/.cache and ~/.nv), and after them the program's settings.")}};
+}
+
+Finding variables_finding(const Inquiry& in) {
+    const auto& variables = in.host.system.variables;
+    return {.id = FindingId::env_hides_devices,
+            .subject = variables.size() == 1 ? variables.begin()->first : "env",
+            .summary = say("It works without the environment's variables, so one of them is at fault"),
+            .evidence = each(variables, [](const auto& entry) { return text_says(entry.first + "=" + entry.second); }),
+            .fix = Fix{say("Unset them one at a time until it works, and remove the line that sets that one.")}};
+}
+
+bool blame_surroundings(Inquiry& in, const PastedSeries& series) {
+    // Without any variable there is no home folder and no library path either.
+    for (const Varied what : {Varied::libraries, Varied::home, Varied::variables}) {
+        const PastedTrial* cure = series.cure(what);
+        if (cure == nullptr) continue;
+        Finding finding = what == Varied::libraries ? libraries_finding(in)
+                          : what == Varied::home    ? home_finding(series)
+                                                    : variables_finding(in);
+        finding.evidence.push_back(series.outcome_with(*cure));
+        claim_for_series(in, series, finding, in.suspects());
+        return true;
+    }
+    return false;
+}
+
+/// A driver also dies of what is wrong beneath it, so a known cause for its GPU stays in front.
+bool blame_deadly_drivers(Inquiry& in, const PastedSeries& series) {
+    const auto deadly = those(series.varied, [](const PastedTrial& trial) {
+        return trial.is_of_clinfo && trial.varied == Varied::driver && (trial.has_crashed() || trial.was_stopped());
+    });
+    for (const PastedTrial* trial : deadly) {
+        const Message form = trial->was_stopped() ? say("The driver in {file} hangs programs that use OpenCL")
+                                                  : say("The driver in {file} crashes programs that use OpenCL");
+        in.book.claim(
+            {{.id = trial->was_stopped() ? FindingId::driver_hang : FindingId::driver_crash,
+              .subject = trial->file,
+              .summary = form.with({{"file", file_name(trial->file)}}),
+              .evidence = {say("In a trial with only that driver, clinfo ended with status {status}.",
+                               {{"status", trial->status}})},
+              .fix = Fix{say("If it serves no GPU here, rename the file so that it does not end in .icd. "
+                             "Otherwise look into the kernel's log, and try another version of the driver.")}},
+             {clinfo_failing, {Symptom::Kind::other, trial->file}},
+             Impact::programs});
+    }
+    return !deadly.empty();
+}
+
+/// Only ocl-icd takes one file for the vendors folder. Other loaders then list nothing, which cures any crash.
+void blame_company(Inquiry& in, const PastedSeries& series) {
+    const auto alone = those(series.varied, [](const PastedTrial& trial) { return trial.varied == Varied::driver; });
+    const auto cures = those(series.varied, [&](const PastedTrial& trial) {
+        return trial.varied == Varied::driver && series.is_cured_by(trial);
+    });
+    if (alone.size() < 2 || cures.empty() ||
+        (!series.usual.is_of_clinfo && cures.size() == alone.size() &&
+         own_loader_in(in.facts.paste.value()) != nullptr))
+        return;
+    const Strings names = each(cures, [](const PastedTrial* trial) { return file_name(trial->file); });
+    const bool is_conflict = series.usual.is_of_clinfo || cures.size() == alone.size();
+    claim_for_series(
+        in, series,
+        {.id = is_conflict ? FindingId::driver_conflict : FindingId::app_device_choice,
+         .subject = cures.front()->file,
+         .summary = say("It fails with all the drivers, and not with one of these alone: {files}",
+                        {{"files", shortened(join(names), 200)}}),
+         .evidence = {series.outcome_with(*cures.front())},
+         .fix = Fix{say("If one of them has the device that you want, start the program with OCL_ICD_VENDORS set to "
+                        "that file's path.")}},
+        in.suspects());
+}
+
+void check_pasted_trials(Inquiry& in) {
+    if (!in.facts.paste) return;
+    for (const bool is_of_clinfo : {true, false}) {
+        const std::optional<PastedSeries> series = last_series(*in.facts.paste, is_of_clinfo);
+        if (series && !blame_surroundings(in, *series) && !blame_deadly_drivers(in, *series))
+            blame_company(in, *series);
+    }
+}
+
+}  // namespace
+
+Check pasted_trials_check() {
+    return {.run = check_pasted_trials,
+            .question = say("With --from and pasted text: which change has made it work in the poster's trials?"),
+            .needs_of_text = any_text};
+}
+
+}  // namespace cldoctor

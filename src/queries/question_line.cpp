@@ -1,0 +1,111 @@
+#include "queries/question_line.hpp"
+
+#include "packages/typed_commands.hpp"
+
+namespace cldoctor {
+namespace {
+
+/// The shell function t runs a command with one setting, and prints its devices, its complaints and its status.
+constexpr const char* trial_function =
+    R"sh(t(){ echo Trial: $1 $2; (timeout -k 3 20 env "$@" </dev/null; printf "\nEnded: $?\n") 2>&1 | )sh"
+    R"sh(grep -iE "error|fail|\<not?\>|#[0-9]+: |^Ended" | tail -n 9; })sh";
+
+/// As usual, with no caches or settings, with the system's libraries, and with each driver alone.
+std::string trials_of(const std::string& command, const std::string& further_setting, const std::string& vendors) {
+    return "for s in " + join_present({std::string(usual_setting), further_setting}, " ") +
+           R"sh( HOME=$(mktemp -d) LD_PRELOAD=/usr/\$LIB/libOpenCL.so.1:/usr/\$LIB/libstdc++.so.6 )sh"
+           R"sh($(printf "OCL_ICD_VENDORS=%s " )sh" +
+           vendors + "); do t $s " + command + "; done";
+}
+
+/// What follows "flatpak run" at the end of the line, or else a known one that the text names.
+std::string application_in_post(const Inquiry& in) {
+    const auto* known = first(in.knowledge.tables().application,
+                              [&](const auto& entry) { return has(in.facts.paste.value().mentions, entry.first); });
+    return "\"${3:-" + (known != nullptr ? known->first : "/") + "}\"";
+}
+
+/// They run in this order inside single quotes, and change no setting.
+std::string command_for_topic(const Inquiry& in, PostTopic topic) {
+    const bool may_be_nixos = in.host.system.distribution.id == "nixos" || has(in.facts.paste.value().mentions, "nix");
+    const std::string vendors =
+        "/etc/OpenCL/vendors/*" + std::string(may_be_nixos ? " /run/opengl-driver/etc/OpenCL/vendors/*" : "");
+    switch (topic) {
+    case PostTopic::devices: return "timeout -k 3 30 clinfo || echo Status of clinfo: $?";
+    case PostTopic::system: return "grep PRETTY /etc/os-release; uname -sr; grep -m1 name /proc/cpuinfo";
+    case PostTopic::gpus: return R"(lspci -nnk | grep -A3 -E "VGA|3D|Display")";
+    case PostTopic::modules:
+        return R"sh(grep -oE "nomodeset|[^ ]*(amdgpu|radeon|i915|nvidia)[^ ]*" /proc/cmdline; )sh"
+               R"sh(grep -HnsE "^blacklist (amdgpu|nvidia|i915)\>" /etc/modprobe.d/*.conf; /usr/sbin/dkms status)sh";
+    case PostTopic::nodes: return "ls -l /dev/dri /dev/kfd /dev/nvidia* /dev/mali* /dev/dxg /.dockerenv; id";
+    case PostTopic::drivers: return "grep -H ^ " + vendors + " | cat -A";
+    case PostTopic::loading:
+        return "/sbin/ldconfig -p | grep OpenCL; for f in " + vendors + "; do t LD_PRELOAD=$(head -qn1 $f) true; done";
+    case PostTopic::alone: return trials_of("clinfo -l", "-i", vendors);
+    case PostTopic::trials: return trials_of(R"("${@:-clinfo}")", "", vendors);
+    case PostTopic::refusals:
+        return R"sh(timeout -k 3 20 strace -fq -e file "${@:-clinfo}" 2>&1 </dev/null | )sh"
+               R"sh(grep -E "/dev/[kn].* -1 ENO|= -1 E(ACCES|PERM|ROFS|NXIO|NODEV)" | tail -n 9)sh";
+    // With the blank after each dollar sign, the shell leaves it to awk.
+    case PostTopic::libraries:
+        return R"sh(timeout -k 3 30 env LD_DEBUG=files "${@:-clinfo}" 2>&1 </dev/null | awk -v a=Loaded: -v b=Sought: -v c=Says: )sh"
+               R"sh("/file=.* by /{n=substr($ 2,6);m[n]} /generating link|opening file/{delete m[n]} )sh"
+               R"sh(/init: .*(CL|ocl|opencl|libig|clang|LLVM|stdc|hsa|comgr|libcuda|nvidia|tbb)/{print a,$ 4} )sh"
+               R"sh(/rror:|error |ERROR|[Ff]ail|not found/&&(!/^ *[0-9]+:/||/version lookup/)&&k++<8{print c,$ 0} )sh"
+               R"sh(END{for(n in m)print b,n}" | sort -u | tail -n 40)sh";
+    case PostTopic::packages:
+        return std::string(listing_by_any_manager) +
+               R"( 2>&1 | grep -iE "opencl|compute|ocl-icd|pocl|comgr|igdgmm|igc|clc|hsa-|clang-[cl]|spirv|dkms" | tr -s " ")";
+    case PostTopic::variables:
+        return R"sh(env | grep -E "^(OCL_|OPENCL|RUSTICL|POCL|ROC_|HSA_|LD_LIB|NVIDIA_DRIVER_C|.*_VISIBLE_DEV)")sh";
+    case PostTopic::conda:
+        return R"(test -e "${CONDA_PREFIX:-/-}/lib/libOpenCL.so.1" && )"
+               R"sh(echo Links from conda to the system: $(ls "$CONDA_PREFIX/etc/OpenCL/vendors" | grep -c system) in $(ls "$CONDA_PREFIX/etc/OpenCL/vendors"))sh";
+    case PostTopic::flatpak:
+        return "flatpak list --runtime --columns=application | grep -F .GL.; echo Inside: $(flatpak run --command=sh "
+               "$(flatpak list --app --columns=application | grep -im1 -e " +
+               application_in_post(in) +
+               R"sh() -c "ls -d / /dev/kfd /dev/nvidia-uvm /dev/dri/r* /etc/OpenCL/*/* /app/etc/OpenCL/*/* /usr/lib/*/GL/*/OpenCL/*/* 2>&-"))sh";
+    case PostTopic::updates:
+        return R"sh(grep -hsE " ([Uu]pgraded?:?|removed?) [^ ]*(opencl|compute|nvidia|mesa|rocm|llvm|igc)" )sh" +
+               std::string(logs_of_any_manager) + R"sh( | tail -n 8 | sed "s/^/Changed: /")sh";
+    case PostTopic::service:
+        return filled(
+            R"sh(echo Groups of the service: $(id -Gn {user}); systemctl cat {unit} | grep -E "^(Env|Pr[io]|Dev)")sh",
+            {{"user", service_in_post(in)->user}, {"unit", service_in_post(in)->unit}});
+    case PostTopic::files:
+        return std::string(has(in.facts.paste->mentions, "snap") ? "find /snap/*/current/" : "find") +
+               R"sh( /opt /usr/include /usr/lib* /usr/local -maxdepth 6 -regex )sh"
+               R"sh(".*/\(CL/\(open\)?cl[.]hp*\|.*[.]icd\|lib\([^/]*O[pen]*CL\|amdocl\|igdrcl\|intelocl\|mali\|nvidia-opencl\)[^/]*so[.0-9]*\)" )sh"
+               R"sh(-printf "Found: %Y %p %l\n")sh";
+    case PostTopic::faults:
+        return "(dmesg -t; journalctl -qb -o cat _TRANSPORT=kernel _TRANSPORT=audit) 2>&1 | awk "
+               R"sh("/segfault.* in .*(CL|ocl|hsa|ig[cd]|nvidia|LLVM|clang)|denied.*(kfd|renderD|nvidia)|NVRM|kfd|)sh"
+               R"sh((amdgpu|i915|xe|mali|nvidia).*(rror|ERROR|[Ff]ail|ault|AULT)/&&!s[$ 0]++&&k++<20")sh";
+    case PostTopic::nvidia: return "head -n1 /proc/driver/nvidia/version; timeout -k 3 30 nvidia-smi";
+    case PostTopic::stack: return R"(coredumpctl -q -1 info | grep -m 14 -E "Executable|#[0-9]")";
+    case PostTopic::log: return R"(sudo dmesg | grep -iE "nvrm|nvidia|amdgpu|kfd|i915| xe " | tail -n 40)";
+    }
+    return "";
+}
+
+}  // namespace
+
+const KnownService* service_in_post(const Inquiry& in) {
+    return first(in.knowledge.tables().search.services, [&](const KnownService& service) {
+        return !service.user.empty() && service.user == in.facts.paste.value().service_user;
+    });
+}
+
+std::string line_for_topics(const Inquiry& in, const std::vector<PostTopic>& topics) {
+    Strings commands = each(topics, [&](PostTopic topic) { return command_for_topic(in, topic); });
+    if (has(topics, PostTopic::loading) || has(topics, PostTopic::alone) || has(topics, PostTopic::trials))
+        commands.insert(commands.begin(), trial_function);
+    return filled("{start} '{commands}; echo {mark} {names}' sh 2>&1",
+                  {{"start", question_start},
+                   {"commands", join(commands, "; ")},
+                   {"mark", answer_mark},
+                   {"names", join(each(topics, [](PostTopic topic) { return name_of(topic); }), " ")}});
+}
+
+}  // namespace cldoctor

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "casebook/inquiry.hpp"
+
+namespace cldoctor {
+
+/// A saved report could hold any name, so only one from the data goes into a command.
+const KnownService* service_in_post(const Inquiry& in);
+
+/// One line for any shell that shows these topics. src/paste reads all of its output. Words that are added to it are
+/// the program to watch, in place of clinfo.
+std::string line_for_topics(const Inquiry& in, const std::vector<PostTopic>& topics);
+
+}  // namespace cldoctor
