@@ -57,11 +57,7 @@ Finding unlisted_gpu(Inquiry& in, const GpuView& gpu) {
     if (paste.lister != "clinfo" || has(cues_of_post(in), "installed") || site_of(in).is_guest ||
         site_of(in).is_under_windows)
         return finding;
-    const Plan plan = plan_for(in, gpu);
-    // What is packaged for a GPU differs from release to release.
-    Fix fix = plan.route != nullptr && plan.route->runtime != "nvidia" && in.catalog.is_of_any_release()
-                  ? Fix{say("Install {runtime}.", {{"runtime", label_of(in, *plan.route)}})}
-                  : install_planned(in, gpu, plan);
+    Fix fix = install_planned(in, gpu, plan_for(in, gpu));
     fix.text = say("Its runtime may be missing. If it is:") + fix.text;
     finding.fix = fix;
     return finding;
@@ -70,14 +66,20 @@ Finding unlisted_gpu(Inquiry& in, const GpuView& gpu) {
 /// The lines that no finding has taken up, each with what it means.
 Messages unexplained_lines(const Inquiry& in, bool is_beside_a_finding) {
     const std::vector<PastedLine>& lines = in.facts.paste.value().lines;
-    Messages evidence = in.host.events.empty() ? verbatim_lines(first_lines(in.host.kernel_log.text, 4)) : Messages();
+    Strings complaints = in.host.events.empty() ? split(in.host.kernel_log.text, "\n") : Strings();
+    std::erase_if(complaints, [](const std::string& line) {
+        return complaint_in(line).empty() && !matches(line, {"NVRM: *", "*time*out*", "*skipp*"});
+    });
+    Messages evidence = verbatim_lines(first_lines(join(complaints, "\n"), 4));
+    const bool has_crash =
+        in.book.find([](const Claim& claim) { return claim.finding.id == FindingId::driver_crash; }) != nullptr;
     for (const PastedLine& line : lines) {
         const Saying* saying = saying_of(in.knowledge, line);
         const Message quoted = text_says(line.text);
-        // A program that gives up after an error has not crashed.
-        const bool has_given_up =
-            line.kind == LineKind::crash && contains(lower(line.text), "abort") && lines.size() > 1;
-        if (has_given_up || (is_logged_crash(line.text) && lines.size() > 1) ||
+        // A crash is told once, and a program that gives up after an error has not crashed.
+        const bool says_nothing_new =
+            line.kind == LineKind::crash && (has_crash || (contains(lower(line.text), "abort") && lines.size() > 1));
+        if (says_nothing_new || (is_logged_crash(line.text) && lines.size() > 1) ||
             in.book.find([&](const Claim& claim) { return has(claim.finding.evidence, quoted); }) != nullptr)
             continue;
         evidence.push_back(quoted);

@@ -1,6 +1,7 @@
 // The question has the poster run clinfo, or the failing program, with one thing changed at a time.
 #include "advice/pasted_lines.hpp"
 #include "checks/checks.hpp"
+#include "queries/question_line.hpp"
 
 namespace cldoctor {
 namespace {
@@ -13,7 +14,7 @@ struct PastedSeries {
     bool is_cured_by(const PastedTrial& trial) const {
         if (usual.is_of_clinfo) return trial.status == 0 && trial.devices > (usual.status == 0 ? usual.devices : 0);
         // A program with a window runs until it is stopped, and so does one that hangs.
-        return usual.status != 0 && !usual.was_stopped() &&
+        return usual.status != 0 && (!usual.was_stopped() || trial.varied == Varied::setting) &&
                (trial.status == 0 || (usual.has_crashed() && trial.was_stopped()));
     }
 
@@ -45,7 +46,13 @@ std::optional<PastedSeries> last_series(const Paste& paste, bool is_of_clinfo) {
 void claim_for_series(Inquiry& in, const PastedSeries& series, Finding finding, const Gpus& gpus) {
     Symptoms symptoms = series.usual.is_of_clinfo ? symptoms_of(gpus) : Symptoms();
     symptoms.push_back(series.usual.is_of_clinfo ? clinfo_failing : program_stopping);
-    in.book.claim({std::move(finding), symptoms, Impact::programs});
+    // What it said when it failed has gone with the change.
+    for (const Claim* said : series.usual.status != 0 ? in.book.standing() : std::vector<const Claim*>()) {
+        if (said->by.check != "pasted" || said->impact != Impact::programs) continue;
+        append(symptoms, said->explains);
+        for (const Message& line : said->finding.evidence) add_once(finding.evidence, line);
+    }
+    in.book.claim({std::move(finding), symptoms, Impact::programs, Basis::tried});
 }
 
 Finding libraries_finding(const Inquiry& in) {
@@ -91,7 +98,27 @@ bool blame_surroundings(Inquiry& in, const PastedSeries& series) {
     return false;
 }
 
-/// A driver also dies of what is wrong beneath it, so a known cause for its GPU stays in front.
+bool blame_unset_variable(Inquiry& in, const PastedSeries& series) {
+    for (const SettingToTry& known : settings_to_try(in)) {
+        const std::string setting = known.name + "=" + known.value;
+        const PastedTrial* cure = first(series.varied, [&](const PastedTrial& trial) {
+            return trial.varied == Varied::setting && trial.subject == setting && series.is_cured_by(trial);
+        });
+        if (cure == nullptr) continue;
+        const Message advice = known.stopgap != nullptr ? prose(known.stopgap->cause) + prose(known.stopgap->advice)
+                                                        : say("Set the variable.");
+        claim_for_series(in, series,
+                         {.id = known.runtime == "rusticl" ? FindingId::rusticl_not_enabled : FindingId::known_problem,
+                          .subject = known.name,
+                          .summary = say("It works only when it is started with {setting}", {{"setting", setting}}),
+                          .evidence = {series.outcome_with(*cure)},
+                          .fix = realise(in, {advice, need::Change{set_variables({{known.name, known.value}})}})},
+                         in.suspects_for(known.runtime));
+        return true;
+    }
+    return false;
+}
+
 bool blame_deadly_drivers(Inquiry& in, const PastedSeries& series) {
     const auto deadly = those(series.varied, [](const PastedTrial& trial) {
         return trial.is_of_clinfo && trial.varied == Varied::driver && (trial.has_crashed() || trial.was_stopped());
@@ -101,13 +128,13 @@ bool blame_deadly_drivers(Inquiry& in, const PastedSeries& series) {
                                                   : say("The driver in {file} crashes programs that use OpenCL");
         in.book.claim(
             {{.id = trial->was_stopped() ? FindingId::driver_hang : FindingId::driver_crash,
-              .subject = trial->file,
-              .summary = form.with({{"file", file_name(trial->file)}}),
+              .subject = trial->subject,
+              .summary = form.with({{"file", file_name(trial->subject)}}),
               .evidence = {say("In a trial with only that driver, clinfo ended with status {status}.",
                                {{"status", trial->status}})},
               .fix = Fix{say("If it serves no GPU here, rename the file so that it does not end in .icd. "
                              "Otherwise look into the kernel's log, and try another version of the driver.")}},
-             {clinfo_failing, {Symptom::Kind::other, trial->file}},
+             {clinfo_failing, {Symptom::Kind::other, trial->subject}},
              Impact::programs});
     }
     return !deadly.empty();
@@ -123,12 +150,12 @@ void blame_company(Inquiry& in, const PastedSeries& series) {
         (!series.usual.is_of_clinfo && cures.size() == alone.size() &&
          own_loader_in(in.facts.paste.value()) != nullptr))
         return;
-    const Strings names = each(cures, [](const PastedTrial* trial) { return file_name(trial->file); });
+    const Strings names = each(cures, [](const PastedTrial* trial) { return file_name(trial->subject); });
     const bool is_conflict = series.usual.is_of_clinfo || cures.size() == alone.size();
     claim_for_series(
         in, series,
         {.id = is_conflict ? FindingId::driver_conflict : FindingId::app_device_choice,
-         .subject = cures.front()->file,
+         .subject = cures.front()->subject,
          .summary = say("It fails with all the drivers, and not with one of these alone: {files}",
                         {{"files", shortened(join(names), 200)}}),
          .evidence = {series.outcome_with(*cures.front())},
@@ -141,7 +168,8 @@ void check_pasted_trials(Inquiry& in) {
     if (!in.facts.paste) return;
     for (const bool is_of_clinfo : {true, false}) {
         const std::optional<PastedSeries> series = last_series(*in.facts.paste, is_of_clinfo);
-        if (series && !blame_surroundings(in, *series) && !blame_deadly_drivers(in, *series))
+        if (series && !blame_surroundings(in, *series) && !blame_unset_variable(in, *series) &&
+            !blame_deadly_drivers(in, *series))
             blame_company(in, *series);
     }
 }

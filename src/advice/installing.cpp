@@ -263,6 +263,9 @@ Fix install_planned(Inquiry& in, const GpuView& gpu, const Plan& plan) {
     // Where NVIDIA's driver may be running, another one must not be put over it.
     if (gpu.facts->driver_unseen && plan.route != nullptr && plan.route->runtime == "nvidia")
         return {say("It needs {runtime}, with its OpenCL part.", {{"runtime", label_of(in, *plan.route)}})};
+    // What is packaged for a GPU differs from release to release, and a text need not name the release.
+    if (in.facts.paste && in.catalog.is_of_any_release() && plan.route != nullptr && plan.route->runtime != "nvidia")
+        return {say("Install {runtime}.", {{"runtime", label_of(in, *plan.route)}})};
     return gpu.facts->driver == "nvidia" ? install_nvidia_opencl(in) : replace_runtime(in, gpu, plan);
 }
 

@@ -25,9 +25,9 @@ struct PastedLine {
 inline bool is_logged_crash(std::string_view line) { return contains(line, ": segfault at "); }
 
 /// What cldoctor may ask a poster to show, in the order of asking: what starts a driver, and so may hang, comes last.
-/// alone: trials of clinfo. trials: those of the poster's program.
-CLDOCTOR_ENUM(PostTopic, system, gpus, modules, nodes, drivers, packages, updates, files, variables, conda, flatpak,
-              service, faults, log, stack, loading, nvidia, alone, libraries, refusals, trials, devices)
+/// alone: trials of clinfo. Those from libraries to stack run the poster's program.
+CLDOCTOR_ENUM(PostTopic, system, cpu, gpus, modules, nodes, drivers, packages, updates, files, variables, conda,
+              flatpak, service, faults, log, loading, nvidia, alone, libraries, refusals, trials, stack, devices)
 
 /// How the command that asks for topics starts, and the word before their names in the last line that it prints.
 inline constexpr std::string_view question_start = "LC_ALL=C sh -c";
@@ -37,16 +37,16 @@ inline constexpr std::string_view usual_setting = "AS=usual";
 
 /// What a trial of the question varies. driver: only one is registered. libraries: the system's loader and libstdc++
 /// come first.
-CLDOCTOR_ENUM(Varied, nothing, variables, home, libraries, driver)
+CLDOCTOR_ENUM(Varied, nothing, variables, home, libraries, setting, driver)
 
 /// One run of clinfo, or of the poster's program.
 struct PastedTrial {
     Varied varied = Varied::nothing;
-    std::string file;  // The driver's .icd file.
+    std::string subject;  // The driver's .icd file, or the setting as NAME=VALUE.
     bool is_of_clinfo = false;
     std::uint64_t status = 0;
     std::uint64_t devices = 0;
-    CLDOCTOR_FIELDS(varied, file, is_of_clinfo, status, devices)
+    CLDOCTOR_FIELDS(varied, subject, is_of_clinfo, status, devices)
     bool was_stopped() const { return status == 124 || status == 137; }
     bool has_crashed() const { return status > 128 && !was_stopped(); }
 };

@@ -40,6 +40,10 @@ public:
     explicit HardwareReader(const Post& post) : post_(post), lines_(post.lines), names_(post.names) {}
 
     void read() {
+        for (std::size_t at = 0; at < lines_.size(); ++at) {
+            if (lines_[at].starts_with(answer_mark) && has(split(lines_[at]), name_of(PostTopic::gpus)))
+                answer_end_ = at;
+        }
         bool is_about_graphics = true;
         for (at_ = 0; at_ < lines_.size(); ++at_) {
             const std::string& line = lines_[at_];
@@ -129,9 +133,9 @@ private:
             [](const std::string& line) { return !address_from(before(line, " ")).empty() || line.starts_with('$'); },
             80);
         // lspci -k names the driver in use, if there is one, before the modules that could serve.
-        // Uncut, its silence counts too, unless it runs in a container, which need not show the drivers.
-        const bool is_uncut = has(post_.answered, PostTopic::gpus) && !post_.host.system.is_guest() &&
-                              contains(entry, "Subsystem:") && matches(rest, {"* [[]0[0-9][0-9][0-9][]]: *"});
+        // Its silence counts too up to the end of an answer, unless it runs in a container, which need not show the
+        // drivers.
+        const bool is_uncut = at_ < answer_end_ && !post_.host.system.is_guest();
         const std::optional<std::string> driver =
             contains(entry, "Kernel driver in use:") || contains(entry, "Kernel modules:") || is_uncut
                 ? std::optional(before(after(entry, "Kernel driver in use: "), " "))
@@ -210,6 +214,7 @@ private:
     const Strings& lines_;
     const CardNames& names_;
     std::size_t at_ = 0;
+    std::size_t answer_end_ = 0;
     std::size_t searches_ = 0;
     bool has_bus_list_ = false;
     std::map<std::string, std::string> places_;  // The number that a tool has given a GPU, by the two names.

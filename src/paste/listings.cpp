@@ -67,7 +67,8 @@ void read_listings(const Post& post) {
             return matches(line, {"*clinfo: not found", "*clinfo: command not found", "Status of clinfo: 127"});
         })) {
         post.paste.lacks_clinfo = true;
-        std::erase_if(post.paste.shown, [](PostTopic topic) { return topic >= PostTopic::alone; });
+        std::erase_if(post.paste.shown,
+                      [](PostTopic topic) { return topic >= PostTopic::alone && topic != PostTopic::stack; });
     }
     if (listing.is_whole()) outcome.fate.ending = Ending::completed;
     if (listing.is_whole() && listing.is_of("clinfo")) post.show(PostTopic::devices);

@@ -112,8 +112,9 @@ Recognised as_error(const std::string& line, Setting setting) {
     return std::nullopt;
 }
 
-Distribution release_in(const std::string& words, const std::string& id, const Packaging& packaging) {
-    Strings following = split(after(words, id), " -_\"(),");
+Distribution release_in(const std::string& words, const std::string& name, const std::string& id,
+                        const Packaging& packaging) {
+    Strings following = split(after(words, name), " -_\"(),");
     following.resize(2);
     for (const auto& entry : packaging.release) {
         const std::string& codename = entry.second.codename;
@@ -164,9 +165,10 @@ std::map<std::string, Distribution> distributions_in(const std::string& line, co
     for (const auto& [id, packaging] : knowledge.tables().distribution) {
         const std::string* sign = first(packaging.signs, [&](const std::string& one) { return matches(words, {one}); });
         if (sign == nullptr && words != id) continue;
-        Distribution& distribution = named[id] = release_in(words, id, packaging);
-        // A derivative keeps its own name.
+        // A derivative keeps its own name. Those of Ubuntu often keep its numbers.
         const std::string own_name = sign != nullptr ? trim(before(*sign, " ["), "* ") : "";
+        const bool counts_alike = !contains(words, id) && matches(after(words, own_name), {" [12][0-9].[01][04]*"});
+        Distribution& distribution = named[id] = release_in(words, counts_alike ? own_name : id, id, packaging);
         const std::size_t at = lower(line).find(own_name);
         if (!contains(words, id) && matches(own_name, {"[a-z]*[a-z]"}) && at != std::string::npos)
             distribution.name = line.substr(at, own_name.size());

@@ -72,6 +72,7 @@ void read_system_lines(const Post& post) {
         if (line.starts_with("PRETTY_NAME=")) releases = {line};
         if (const std::string kernel = kernel_in(line, at > 0 ? post.lines[at - 1] : ""); !kernel.empty())
             post.paste.kernel = kernel;
+        if (matches(small[at], {"model name*: *", "cpu: *"})) post.show(PostTopic::cpu);
         if (!contains(line, "=") || line.starts_with('$')) command = line;
         read_variable(post, line, command);
         if (line.starts_with("Sought: ")) continue;  // Drivers look for WSL's files everywhere.

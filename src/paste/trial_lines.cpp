@@ -15,15 +15,18 @@ std::optional<PastedTrial> trial_headed(const Strings& words) {
     if (setting == usual_setting) return trial;
     if (matches(setting, {"OCL_ICD_VENDORS=/*.icd"}) && is_plain_path(after(setting, "="))) {
         trial.varied = Varied::driver;
-        trial.file = after(setting, "=");
+        trial.subject = after(setting, "=");
     } else if (setting == "-i") {
         trial.varied = Varied::variables;
     } else if (setting.starts_with("HOME=")) {
         trial.varied = Varied::home;
     } else if (setting.starts_with("LD_PRELOAD=/usr/$LIB/")) {
         trial.varied = Varied::libraries;
-    } else {
+    } else if (setting.starts_with("LD_PRELOAD=")) {
         return std::nullopt;
+    } else {
+        trial.varied = Varied::setting;
+        trial.subject = setting;
     }
     return trial;
 }

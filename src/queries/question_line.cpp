@@ -1,6 +1,7 @@
 #include "queries/question_line.hpp"
 
 #include "packages/typed_commands.hpp"
+#include "queries/leads.hpp"
 
 namespace cldoctor {
 namespace {
@@ -10,12 +11,17 @@ constexpr const char* trial_function =
     R"sh(t(){ echo Trial: $1 $2; (timeout -k 3 20 env "$@" </dev/null; printf "\nEnded: $?\n") 2>&1 | )sh"
     R"sh(grep -iE "error|fail|\<not?\>|#[0-9]+: |^Ended" | tail -n 9; })sh";
 
-/// As usual, with no caches or settings, with the system's libraries, and with each driver alone.
-std::string trials_of(const std::string& command, const std::string& further_setting, const std::string& vendors) {
-    return "for s in " + join_present({std::string(usual_setting), further_setting}, " ") +
-           R"sh( HOME=$(mktemp -d) LD_PRELOAD=/usr/\$LIB/libOpenCL.so.1:/usr/\$LIB/libstdc++.so.6 )sh"
+/// As usual, with each of some settings, with no caches, with the system's libraries, and with each driver alone.
+std::string trials_of(const Inquiry& in, const std::string& command, Strings settings, const std::string& vendors) {
+    // A user's own data file could hold any words.
+    for (const SettingToTry& known : settings_to_try(in)) {
+        if (!matches(known.name + known.value, {"*[!A-Za-z0-9_.,]*"}))
+            add_once(settings, known.name + "=" + known.value);
+    }
+    return "h=$(mktemp -d); for s in " + join(settings, " ") +
+           R"sh( HOME=$h LD_PRELOAD=/usr/\$LIB/libOpenCL.so.1:/usr/\$LIB/libstdc++.so.6 )sh"
            R"sh($(printf "OCL_ICD_VENDORS=%s " )sh" +
-           vendors + "); do t $s " + command + "; done";
+           vendors + "); do t $s " + command + R"(; done; find "$h" -xdev -delete)";
 }
 
 /// What follows "flatpak run" at the end of the line, or else a known one that the text names.
@@ -32,17 +38,19 @@ std::string command_for_topic(const Inquiry& in, PostTopic topic) {
         "/etc/OpenCL/vendors/*" + std::string(may_be_nixos ? " /run/opengl-driver/etc/OpenCL/vendors/*" : "");
     switch (topic) {
     case PostTopic::devices: return "timeout -k 3 30 clinfo || echo Status of clinfo: $?";
-    case PostTopic::system: return "grep PRETTY /etc/os-release; uname -sr; grep -m1 name /proc/cpuinfo";
+    case PostTopic::system: return "grep PRETTY /etc/os-release; uname -sr";
+    case PostTopic::cpu: return "grep -m1 name /proc/cpuinfo";
     case PostTopic::gpus: return R"(lspci -nnk | grep -A3 -E "VGA|3D|Display")";
     case PostTopic::modules:
         return R"sh(grep -oE "nomodeset|[^ ]*(amdgpu|radeon|i915|nvidia)[^ ]*" /proc/cmdline; )sh"
-               R"sh(grep -HnsE "^blacklist (amdgpu|nvidia|i915)\>" /etc/modprobe.d/*.conf; /usr/sbin/dkms status)sh";
+               R"sh(grep -HnsE "^blacklist (amdgpu|nvidia|i915)\>" /etc/modprobe.d/*.conf; /usr/sbin/dkms status; )sh"
+               "grep -hsm2 error: /var/lib/dkms/*/*/build/make.log";
     case PostTopic::nodes: return "ls -l /dev/dri /dev/kfd /dev/nvidia* /dev/mali* /dev/dxg /.dockerenv; id";
     case PostTopic::drivers: return "grep -H ^ " + vendors + " | cat -A";
     case PostTopic::loading:
         return "/sbin/ldconfig -p | grep OpenCL; for f in " + vendors + "; do t LD_PRELOAD=$(head -qn1 $f) true; done";
-    case PostTopic::alone: return trials_of("clinfo -l", "-i", vendors);
-    case PostTopic::trials: return trials_of(R"("${@:-clinfo}")", "", vendors);
+    case PostTopic::alone: return trials_of(in, "clinfo -l", {std::string(usual_setting), "-i"}, vendors);
+    case PostTopic::trials: return trials_of(in, R"("${@:-clinfo}")", {std::string(usual_setting)}, vendors);
     case PostTopic::refusals:
         return R"sh(timeout -k 3 20 strace -fq -e file "${@:-clinfo}" 2>&1 </dev/null | )sh"
                R"sh(grep -E "/dev/[kn].* -1 ENO|= -1 E(ACCES|PERM|ROFS|NXIO|NODEV)" | tail -n 9)sh";
@@ -51,7 +59,7 @@ std::string command_for_topic(const Inquiry& in, PostTopic topic) {
         return R"sh(timeout -k 3 30 env LD_DEBUG=files "${@:-clinfo}" 2>&1 </dev/null | awk -v a=Loaded: -v b=Sought: -v c=Says: )sh"
                R"sh("/file=.* by /{n=substr($ 2,6);m[n]} /generating link|opening file/{delete m[n]} )sh"
                R"sh(/init: .*(CL|ocl|opencl|libig|clang|LLVM|stdc|hsa|comgr|libcuda|nvidia|tbb)/{print a,$ 4} )sh"
-               R"sh(/rror:|error |ERROR|[Ff]ail|not found/&&(!/^ *[0-9]+:/||/version lookup/)&&k++<8{print c,$ 0} )sh"
+               R"sh(/rror:|error |ERROR|[Ff]ail|not found|[Uu]n(recog|supp)|disabled/&&(!/^ *[0-9]+:/||/version lookup/)&&k++<8{print c,$ 0} )sh"
                R"sh(END{for(n in m)print b,n}" | sort -u | tail -n 40)sh";
     case PostTopic::packages:
         return std::string(listing_by_any_manager) +
@@ -83,7 +91,9 @@ std::string command_for_topic(const Inquiry& in, PostTopic topic) {
                R"sh("/segfault.* in .*(CL|ocl|hsa|ig[cd]|nvidia|LLVM|clang)|denied.*(kfd|renderD|nvidia)|NVRM|kfd|)sh"
                R"sh((amdgpu|i915|xe|mali|nvidia).*(rror|ERROR|[Ff]ail|ault|AULT)/&&!s[$ 0]++&&k++<20")sh";
     case PostTopic::nvidia: return "head -n1 /proc/driver/nvidia/version; timeout -k 3 30 nvidia-smi";
-    case PostTopic::stack: return R"(coredumpctl -q -1 info | grep -m 14 -E "Executable|#[0-9]")";
+    case PostTopic::stack:
+        return R"sh((timeout -k 3 30 gdb -batch -ex r -ex "set print frame-arguments none" -ex bt --args "${@:-clinfo}" )sh"
+               R"sh(</dev/null || coredumpctl -q -1 info) 2>&1 | grep -m 14 -E "^ *(Executable|#[0-9]+ )")sh";
     case PostTopic::log: return R"(sudo dmesg | grep -iE "nvrm|nvidia|amdgpu|kfd|i915| xe " | tail -n 40)";
     }
     return "";
@@ -95,6 +105,25 @@ const KnownService* service_in_post(const Inquiry& in) {
     return first(in.knowledge.tables().search.services, [&](const KnownService& service) {
         return !service.user.empty() && service.user == in.facts.paste.value().service_user;
     });
+}
+
+std::vector<SettingToTry> settings_to_try(const Inquiry& in) {
+    std::vector<SettingToTry> settings;
+    for (const Gpu& gpu : gpus_in_post(in)) {
+        const Family* family = in.knowledge.kind_of(gpu).family;
+        for (const Route& route : family != nullptr ? family->routes : std::vector<Route>()) {
+            for (const auto& [name, value] : route.variables) settings.push_back({name, value, route.runtime});
+        }
+    }
+    for (const auto& [id, stopgap] : in.knowledge.tables().stopgap) {
+        // The others need the chip's name, or a look at which devices are left.
+        if (!stopgap.targets.empty() || stopgap.for_crashes || stopgap.variables.size() != 1 ||
+            !has(in.facts.paste.value().makers, in.knowledge.runtime(stopgap.runtime).maker))
+            continue;
+        settings.push_back(
+            {stopgap.variables.begin()->first, stopgap.variables.begin()->second, stopgap.runtime, &stopgap});
+    }
+    return settings;
 }
 
 std::string line_for_topics(const Inquiry& in, const std::vector<PostTopic>& topics) {

@@ -7,6 +7,16 @@ namespace cldoctor {
 /// A saved report could hold any name, so only one from the data goes into a command.
 const KnownService* service_in_post(const Inquiry& in);
 
+struct SettingToTry {
+    std::string name;
+    std::string value;
+    std::string runtime;
+    const Stopgap* stopgap = nullptr;  // Null for a variable that the runtime waits for.
+};
+
+/// The variables that the data knows for the post's GPUs and makers.
+std::vector<SettingToTry> settings_to_try(const Inquiry& in);
+
 /// One line for any shell that shows these topics. src/paste reads all of its output. Words that are added to it are
 /// the program to watch, in place of clinfo.
 std::string line_for_topics(const Inquiry& in, const std::vector<PostTopic>& topics);

@@ -33,10 +33,11 @@ bool points_to_a_program(const Inquiry& in, const Strings& cues) {
 bool is_worth_asking(const Inquiry& in, const Strings& cues, PostTopic topic) {
     using enum PostTopic;
     const Paste& paste = in.facts.paste.value();
-    // A program that does not build has not met a GPU yet.
-    if (has(cues, "building") && !has(cues, "missing") && !has(cues, "crash") && !has(cues, "kernel-build"))
+    // What cannot be built or installed has not met a GPU yet.
+    if ((has(cues, "building") || has(cues, "installing")) && !has(cues, "missing") && !has(cues, "crash") &&
+        !has(cues, "kernel-build"))
         return has(std::array{system, packages, files, variables, loading}, topic) ||
-               (topic == conda && has(paste.mentions, "conda"));
+               (topic == conda && has(cues, "conda")) || (topic == modules && has(cues, "installing"));
     const bool lacks_no_device = lists_every_gpu(in) && !has(cues, "missing");
     const bool has_unbound_gpu = any(in.survey.gpus, [&](const GpuView& gpu) {
         return !gpu.facts->driver_unseen && gpu.facts->driver.empty() && in.cause_of(gpu) != nullptr;
@@ -91,9 +92,8 @@ Question question_for_poster(const Inquiry& in) {
         return {say("To go on, install cldoctor there, and post all that this command prints:"),
                 is_programs ? "cldoctor run --format markdown -- PROGRAM" : "cldoctor --format markdown"};
     }
-    const bool runs_program = any(topics, [](PostTopic topic) {
-        return topic == PostTopic::libraries || topic == PostTopic::refusals || topic == PostTopic::trials;
-    });
+    const bool runs_program =
+        any(topics, [](PostTopic topic) { return topic >= PostTopic::libraries && topic != PostTopic::devices; });
     Message request = runs_program ? say("To go on, add the command that starts the failing program to the end of "
                                          "this line, run it, and post all that it prints.")
                                    : say("To go on, run this line, and post all that it prints.");

@@ -332,6 +332,42 @@ class Pastes(Case):
         text += "libOpenCL.so (libc6,x86-64) => /lib/libOpenCL.so\n"
         self.assertNotEqual(self.diagnosis(text)["primary"], "dev-link-missing")
 
+    def test_a_gpu_of_a_maker_that_the_post_does_not_speak_of_is_not_blamed(self):
+        tools = "00:02.0 VGA compatible controller [0300]: Intel Corporation HD Graphics 620 [8086:5916]\n" + RADEON + NO_PLATFORM
+        for title, subjects in (("No device\n", ["00:02.0", "03:00.0"]), ("ROCm finds no device\n", ["03:00.0"]),
+                                ("No device for my Intel GPU\n", ["00:02.0"])):
+            findings = self.diagnosis(title + tools)["findings"]
+            self.assertEqual(sorted(each["subject"][5:] for each in findings), subjects, title)
+
+    def test_a_leftover_driver_is_not_the_cause_of_a_crash(self):
+        leftover = "dlerror: libMesaOpenCL.so.1: cannot open shared object file: No such file or directory\n"
+        for title, severity in (("No OpenCL device\n", "error"), ("My kernel crashes\n", "warning")):
+            self.assertEqual(self.diagnosis(title + leftover)["findings"][0]["severity"], severity)
+
+    def test_a_runtimes_package_is_named_only_for_a_known_release(self):
+        clover = "\nPlatform #0: Clover\n `-- Device #0: AMD Radeon RX 6600\n"
+        for system, is_named in (("Ubuntu 24.04", True), ("Pop!_OS 24.04", True), ("Ubuntu", False), ("Pop!_OS 22.04", False)):
+            self.assertEqual("apt-get install" in self.output("--from", "-", stdin=system + clover), is_named, system)
+
+    def test_a_failed_installation_is_not_run_again_under_a_timeout(self):
+        report = self.diagnosis("# yum install rocm-dkms\nError: Package: rocm-opencl-devel\n Requires: libOpenCL.so.1()(64bit)")
+        self.assertIn("repository", str(report["findings"]))
+        self.assertIn("dkms status", report["paste"]["ask_for"])
+        self.assertNotIn("${@", report["paste"]["ask_for"])
+
+    def test_a_compilers_error_is_quoted_and_a_healthy_log_line_is_not(self):
+        said = self.output("--from", "-", stdin="OpenCL\nkfd kfd: added device 1002:687f\n/tmp/k.cl:3:9: error: expected ';'")
+        self.assertIn("k.cl:3:9", said)
+        self.assertNotIn("added device", said)
+
+    def test_only_a_setting_from_the_data_is_taken_from_a_trial(self):
+        def findings(setting):
+            return self.diagnosis(f"My RX 6600\nTrial: AS=usual clinfo\nEnded: 0\nTrial: {setting} clinfo\n"
+                                  "`-- Device #0: gfx1032\nEnded: 0\n")["findings"]
+
+        self.assertIn("export RUSTICL_ENABLE=radeonsi", findings("RUSTICL_ENABLE=radeonsi")[0]["fix"]["commands"])
+        self.assertEqual(findings("RUSTICL_ENABLE=evil"), [])
+
     def test_a_device_that_only_root_gets(self):
         text = "$ clinfo\n" + NO_PLATFORM + "$ sudo clinfo -l\nPlatform #0: rusticl\n `-- Device #0: AMD Radeon\n"
         self.assertEqual(self.diagnosis(text)["primary"], "device-permission")
@@ -355,6 +391,7 @@ class Questions(Case):
             ("Radeon 780M", "RDNA3"),
             ("RX 6700 XT", "1002:73df"),
             ("10de:10f1", "Not a GPU"),
+            ("1002:6900", "never supported"),
             ("pyopencl._cl.LogicError: clGetPlatformIDs failed: PLATFORM_NOT_FOUND_KHR", "-1001"),
             ("clEnqueueNDRangeKernel: error -54", "CL_INVALID_WORK_GROUP_SIZE"),
             ("clinfo: error while loading shared libraries: libOpenCL.so.1: cannot open shared object file", "loader-missing"),

@@ -1,38 +1,8 @@
 // Whatever cldoctor asks a poster for, it can read: each question is run on a broken machine, and answered.
-#include "fixture/hardware.hpp"
+#include "fixture/asking.hpp"
 
 namespace e2e {
 namespace {
-
-class Asking : public MachineWithoutPocl {
-protected:
-    Report read_post() {
-        write("/srv/post.txt", post_);
-        return run("--from /srv/post.txt");
-    }
-
-    /// Answers the questions that follow from `opening`, each of which must be new, until the cause is named.
-    testing::AssertionResult leads_to(const std::string& id, const std::string& opening = "OpenCL does not work.") {
-        post_ = opening + "\n";
-        Report report = read_post();
-        if (report.primary == id) return testing::AssertionFailure() << "nothing was left to ask";
-        while (report.primary != id) {
-            const std::string question = report.text("/paste/ask_for");
-            if (question.empty() || holds(asked, question) || holds(question, "\n"))
-                return testing::AssertionFailure() << "asked: " << question << "\n" << post_ << report.digest();
-            asked += question + "\n";
-            post_ += as_user("cldoctor() { $CLDOCTOR \"$@\"; }; " + question + program).out;
-            report = read_post();
-        }
-        return testing::AssertionSuccess();
-    }
-
-    std::string asked;
-    std::string program;  // What the poster adds to the question.
-
-private:
-    std::string post_;
-};
 
 TEST_F(Asking, ForDevicesGpusAndNodesFindsAMissingGroup) {
     add_amd(*this);
@@ -49,15 +19,57 @@ TEST_F(Asking, ForTheSystemAndItsDriversNamesThePackage) {
     EXPECT_TRUE(holds(read_post().advice(), "install intel-opencl-icd"));
 }
 
-TEST_F(Asking, ForTheGpusFindsNomodeset) {
+TEST_F(Asking, ForTheModulesFindsNomodeset) {
     add_gpu(*this, {"00:02.0", "8086:9a49", ""});
     fake_proc("/proc/cmdline", "ro nomodeset\n");
-    // The real one finds no list of modules here, and so proves nothing of the driver.
-    write("/usr/bin/lspci",
-          "#!/bin/sh\necho '00:02.0 VGA compatible controller [0300]: Intel [8086:9a49]\n\tKernel modules: i915'\n",
-          "755");
     EXPECT_TRUE(leads_to("gpu-no-kernel-driver"));
     EXPECT_TRUE(says(read_post(), {"delete nomodeset"}));
+}
+
+TEST_F(Asking, ForTheModulesFindsABlacklistAndAFailedBuild) {
+    add_gpu(*this, {"0a:00.0", "1002:73bf", ""});
+    write("/etc/modprobe.d/blacklist-amdgpu.conf", "blacklist amdgpu\n");
+    EXPECT_TRUE(leads_to("gpu-no-kernel-driver"));
+    EXPECT_TRUE(says(read_post(), {"blacklist-amdgpu.conf:1", "switched off"}));
+    EXPECT_TRUE(lacks(read_post().advice(), "sed"));
+    write("/usr/sbin/dkms", "#!/bin/sh\necho amdgpu/6.7.0, 5.4.0-1, x86_64: installed\n", "755");
+    asked.clear();
+    EXPECT_TRUE(leads_to("gpu-no-kernel-driver"));
+    EXPECT_TRUE(says(read_post(), {"DKMS has not built the module amdgpu"}));
+}
+
+TEST_F(Asking, ForTheDriversFindsAWindowsLineEnd) {
+    add_intel(*this);
+    shell("sed -i 's/$/\\r/' " + vendors + "/intel.icd");
+    EXPECT_TRUE(leads_to("icd-malformed"));
+    EXPECT_TRUE(says(read_post(), {"Windows line ends"}));
+}
+
+TEST_F(Asking, ForFilesFindsALoaderWhoseLinkLeadsNowhere) {
+    link(lib() + "/libOpenCL.so.1", "libOpenCL.so.1.2");
+    hide("$LIB/libOpenCL.so");
+    EXPECT_TRUE(leads_to("loader-link-broken"));
+    EXPECT_TRUE(lacks(asked, "cldoctor"));
+}
+
+TEST_F(Asking, ForFilesFindsNvidiasLibraryOfAnotherVersion) {
+    add_gpu(*this, {"01:00.0", "10de:2204", "nvidia"});
+    load_nvidia_modules(*this, "535.183.01");
+    add_blank_library(lib() + "/libnvidia-opencl.so.535.216.01");
+    write(vendors + "/nvidia.icd", lib() + "/libnvidia-opencl.so.535.216.01\n");
+    EXPECT_TRUE(leads_to("nvidia-version-mismatch"));
+    EXPECT_TRUE(says(read_post(), {"535.183.01", "535.216.01"}));
+    EXPECT_TRUE(lacks(asked, "cldoctor"));
+}
+
+TEST_F(Asking, ForRefusalsQuotesTheFileThatADriverMayNotOpen) {
+    FakeDriver driver = intel_driver();
+    driver.nodes.emplace_back("/srv/chips.db");
+    write("/srv/chips.db", "", "600");
+    add_intel(*this, driver);
+    write("/srv/post.txt", "OpenCL finds no device.\nShown: variables\n");
+    write("/srv/answer.txt", as_user(run("--from /srv/post.txt").text("/paste/ask_for")).out);
+    EXPECT_TRUE(says(run("--from /srv/answer.txt"), {"/srv/chips.db", "EACCES"}));
 }
 
 TEST_F(Asking, ForALoadOfEachDriverFindsTheOneThatIsGone) {
