@@ -35,17 +35,19 @@ Claim claim_from_line(const Inquiry& in, const PastedLine& line, const LineVerdi
         return verdict.runtime.empty() ? line.is_of_a_driver
                                        : gpu.route(verdict.runtime) != nullptr || gpu.facts->is_vague;
     };
-    const Gpus lacking = those(in.survey.gpus, [&](const GpuView& gpu) { return is_meant(gpu) && !gpu.status; });
+    const bool gets_a_device =
+        line.kind == LineKind::linker && !has(cues, "missing") && (has(cues, "crash") || has(cues, "kernel-build"));
+    const Gpus lacking =
+        those(in.survey.gpus, [&](const GpuView& gpu) { return is_meant(gpu) && !gpu.status && !gets_a_device; });
     claim.explains = symptoms_of(lacking);
     if (!lacking.empty()) claim.impact = Impact::gpus;
     // Lines that say the same in other words become one finding.
     if (lacking.empty() && line.kind == LineKind::saying) claim.explains = {{Symptom::Kind::other, name_of(id)}};
-    if (line.is_of_a_driver && line.kind != LineKind::linker) {
+    if ((line.is_of_a_driver && line.kind != LineKind::linker) || id == driver_hang) {
         if (lacking.empty()) claim.explains.clear();
         claim.explains.push_back(clinfo_failing);
     }
     // A driver that does not load costs nothing if it has no GPU to serve, or if the trouble begins after a device.
-    const bool gets_a_device = !has(cues, "missing") && (has(cues, "crash") || has(cues, "kernel-build"));
     if (line.kind == LineKind::linker && id != app_hurdle && id != dev_build_failed && id != library_shadowed &&
         lacking.empty() && (!in.survey.gpus.empty() || gets_a_device))
         claim.impact = Impact::defect;
@@ -103,7 +105,7 @@ void check_pasted(Inquiry& in) {
     blame_dead_loader_link(in);
     blame_wsl(in);
     const bool has_gpu_device = in.survey.lists_a_gpu();
-    const Strings cues = cues_of_post(in);
+    Strings cues = cues_of_post(in);
     std::vector<Claim> claims;
     for (const PastedLine& line : in.facts.paste->lines) {
         const std::optional<LineVerdict> verdict = verdict_on_line(in, line);
@@ -112,8 +114,6 @@ void check_pasted(Inquiry& in) {
         const Saying* saying = saying_of(in.knowledge, line);
         if (saying != nullptr && (has_gpu_device ? saying->is_usual_beside_a_gpu : saying->is_usual_without_a_gpu))
             continue;
-        if (saying != nullptr && any(saying->not_with, [&](const std::string& cue) { return has(cues, cue); }))
-            continue;
         const bool is_a_guess = verdict->finding.fix.value().is_guess;
         claims.push_back(claim_from_line(in, line, *verdict, cues));
         const bool is_a_symptom = line.kind == LineKind::crash || verdict->finding.id == FindingId::driver_hang;
@@ -121,7 +121,13 @@ void check_pasted(Inquiry& in) {
     }
     // Of two claims on one symptom, the first wins.
     std::stable_sort(claims.begin(), claims.end(), [](const Claim& a, const Claim& b) { return a.basis < b.basis; });
-    for (const Claim& claim : claims) in.book.claim(claim);
+    for (const Claim& claim : claims) {
+        const Saying* saying = lookup(in.knowledge.tables().saying, claim.finding.subject);
+        if (saying != nullptr && any(saying->not_with, [&](const std::string& cue) { return has(cues, cue); }))
+            continue;
+        in.book.claim(claim);
+        cues.push_back(name_of(claim.finding.id));
+    }
 }
 
 }  // namespace

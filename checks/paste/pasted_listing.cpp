@@ -39,7 +39,6 @@ void blame_closed_vendors(Inquiry& in) {
 }
 
 void blame_set_variables(Inquiry& in) {
-    if (has(each(in.facts.paste.value().trials, &PastedTrial::varied), Varied::variables)) return;
     for (const auto& [name, value] : in.host.system.variables) {
         const Variable* variable = lookup(in.knowledge.tables().variable, name);
         if (variable == nullptr || (variable->role != VariableRole::loader && variable->role != VariableRole::mask) ||

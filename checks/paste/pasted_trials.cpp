@@ -24,9 +24,9 @@ struct PastedSeries {
 
     Message outcome_with(const PastedTrial& trial) const {
         if (usual.status == 0)
-            return say("In a trial, the number of devices was {usual} as usual, and {changed} with the change.",
+            return say("In a trial, the number of devices was {usual} without the change, and {changed} with it.",
                        {{"usual", usual.devices}, {"changed", trial.devices}});
-        return say("In a trial, it ended with status {usual} as usual, and with {changed} with the change.",
+        return say("In a trial, the exit status was {usual} without the change, and {changed} with it.",
                    {{"usual", usual.status}, {"changed", trial.status}});
     }
 };
@@ -60,16 +60,17 @@ Finding libraries_finding(const Inquiry& in) {
     Finding finding{.id = loader != nullptr ? FindingId::loader_shadowed : FindingId::library_shadowed,
                     .subject = loader != nullptr ? *loader : "libstdc++",
                     .summary = say("Another copy of the OpenCL loader or of libstdc++ hides the system's, which works"),
-                    .fix = Fix{say("Rename that copy, or take its folder off the library path. The lines that start "
-                                   "with \"Loaded:\" show where it is.")}};
+                    .fix = Fix{say("Rename that copy, or take its folder off the library path.")}};
     if (loader != nullptr) finding.evidence = {text_says("Loaded: " + *loader)};
+    if (const std::string* path = in.variable("LD_LIBRARY_PATH"))
+        finding.evidence.push_back(text_says("LD_LIBRARY_PATH=" + *path));
     return finding;
 }
 
 Finding home_finding(const PastedSeries& series) {
     return {.id = series.usual.is_of_clinfo ? FindingId::cache_unwritable : FindingId::app_setting,
             .subject = "HOME",
-            .summary = say("It works with an empty home folder, so a cache or a setting in the user's is at fault"),
+            .summary = say("It works with an empty home folder, so a cache or a setting in the usual one is at fault"),
             .fix = Fix{say("See that the user can write to that folder. Then move the caches of kernels aside "
                            "(~/.cache and ~/.nv), and after them the program's settings.")}};
 }
@@ -83,11 +84,21 @@ Finding variables_finding(const Inquiry& in) {
             .fix = Fix{say("Unset them one at a time until it works, and remove the line that sets that one.")}};
 }
 
+/// A mask that chooses some GPUs is meant, and may be a scheduler's.
+bool has_partial_mask(const Inquiry& in) {
+    const Gpus gpus = each(in.survey.gpus, [](const GpuView& gpu) { return &gpu; });
+    return any(in.host.system.variables, [&](const auto& entry) {
+        const Variable* variable = lookup(in.knowledge.tables().variable, entry.first);
+        return variable != nullptr && variable->role == VariableRole::mask &&
+               (gpus.empty() ? matches(entry.second, {"[0-9GM]*"}) : !hides_every_gpu(entry.second, gpus));
+    });
+}
+
 bool blame_surroundings(Inquiry& in, const PastedSeries& series) {
     // Without any variable there is no home folder and no library path either.
     for (const Varied what : {Varied::libraries, Varied::home, Varied::variables}) {
         const PastedTrial* cure = series.cure(what);
-        if (cure == nullptr) continue;
+        if (cure == nullptr || (what == Varied::variables && has_partial_mask(in))) continue;
         Finding finding = what == Varied::libraries ? libraries_finding(in)
                           : what == Varied::home    ? home_finding(series)
                                                     : variables_finding(in);
@@ -110,7 +121,7 @@ bool blame_unset_variable(Inquiry& in, const PastedSeries& series) {
         claim_for_series(in, series,
                          {.id = known.runtime == "rusticl" ? FindingId::rusticl_not_enabled : FindingId::known_problem,
                           .subject = known.name,
-                          .summary = say("It works only when it is started with {setting}", {{"setting", setting}}),
+                          .summary = say("It works when it is started with {setting}", {{"setting", setting}}),
                           .evidence = {series.outcome_with(*cure)},
                           .fix = realise(in, {advice, need::Change{set_variables({{known.name, known.value}})}})},
                          in.suspects_for(known.runtime));
@@ -120,6 +131,10 @@ bool blame_unset_variable(Inquiry& in, const PastedSeries& series) {
 }
 
 bool blame_deadly_drivers(Inquiry& in, const PastedSeries& series) {
+    // What dies with no driver at all has a loader that is at fault, or that takes its drivers from elsewhere.
+    if (!any(series.varied,
+             [](const PastedTrial& trial) { return trial.varied == Varied::no_driver && trial.status == 0; }))
+        return false;
     const auto deadly = those(series.varied, [](const PastedTrial& trial) {
         return trial.is_of_clinfo && trial.varied == Varied::driver && (trial.has_crashed() || trial.was_stopped());
     });
@@ -156,7 +171,7 @@ void blame_company(Inquiry& in, const PastedSeries& series) {
         in, series,
         {.id = is_conflict ? FindingId::driver_conflict : FindingId::app_device_choice,
          .subject = cures.front()->subject,
-         .summary = say("It fails with all the drivers, and not with one of these alone: {files}",
+         .summary = say("It fails with all drivers together, but not with any of these alone: {files}",
                         {{"files", shortened(join(names), 200)}}),
          .evidence = {series.outcome_with(*cures.front())},
          .fix = Fix{say("If one of them has the device that you want, start the program with OCL_ICD_VENDORS set to "

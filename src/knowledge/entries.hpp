@@ -304,8 +304,9 @@ struct Saying {
     Strings not_with;                    // The cues of posts in which it has other causes than its finding.
     bool is_usual_beside_a_gpu = false;  // Programs say it of a CPU as a matter of course.
     bool is_usual_without_a_gpu = false;
+    bool is_general = false;  // It is for the lines that nothing else knows.
     CLDOCTOR_FIELDS(patterns, finding, meaning, advice, is_sure, maker, lists_nothing, unless, ended_by, not_with,
-                    is_usual_beside_a_gpu, is_usual_without_a_gpu)
+                    is_usual_beside_a_gpu, is_usual_without_a_gpu, is_general)
 };
 
 /// Words that tell what a post is about. They prove nothing.

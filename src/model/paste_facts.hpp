@@ -37,7 +37,7 @@ inline constexpr std::string_view usual_setting = "AS=usual";
 
 /// What a trial of the question varies. driver: only one is registered. libraries: the system's loader and libstdc++
 /// come first.
-CLDOCTOR_ENUM(Varied, nothing, variables, home, libraries, setting, driver)
+CLDOCTOR_ENUM(Varied, nothing, variables, home, libraries, setting, driver, no_driver)
 
 /// One run of clinfo, or of the poster's program.
 struct PastedTrial {

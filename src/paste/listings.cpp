@@ -64,7 +64,8 @@ void read_listings(const Post& post) {
     Outcome& outcome = post.facts.outcomes.emplace_back();
     outcome.seen.platforms = completed_platforms(listing.platforms(), post);
     if (listing.tools().empty() && any(post.lines, [](const std::string& line) {
-            return matches(line, {"*clinfo: not found", "*clinfo: command not found", "Status of clinfo: 127"});
+            return matches(line,
+                           {"*clinfo: not found", "*clinfo: command not found", "timeout: * 'clinfo': No such file*"});
         })) {
         post.paste.lacks_clinfo = true;
         std::erase_if(post.paste.shown,

@@ -8,10 +8,11 @@ namespace {
 
 using Recognised = std::optional<PastedLine>;
 
-Recognised as_saying(const std::string& line, const Knowledge& knowledge) {
+Recognised as_saying(const std::string& line, const Knowledge& knowledge, bool is_general) {
     const std::string words = lower(line);
     const auto* entry = first(knowledge.tables().saying, [&](const auto& known) {
-        return matches(words, known.second.patterns) && !matches(line, known.second.unless);
+        return known.second.is_general == is_general && matches(words, known.second.patterns) &&
+               !matches(line, known.second.unless);
     });
     return entry != nullptr ? Recognised({LineKind::saying, entry->first, line}) : std::nullopt;
 }
@@ -143,13 +144,14 @@ bool is_kernel_line(const std::string& line) {
 
 std::optional<PastedLine> recognise(const std::string& line, const Knowledge& knowledge, Setting setting) {
     if (auto event = as_event(line, knowledge, setting)) return event;
-    Recognised saying = as_saying(line, knowledge);
+    Recognised saying = as_saying(line, knowledge, false);
     const Recognised error = as_error(line, setting);
     // The error's own entry says more of a line that only shows an empty list.
     if (saying && !(error && setting == Setting::question && knowledge.tables().saying.at(saying->key).lists_nothing))
         return saying;
-    for (const Recognised& found : {as_linker_error(replaced(line, ": error: version lookup error", "")),
-                                    as_sign(line, knowledge), error, as_crash(line)}) {
+    for (const Recognised& found :
+         {as_linker_error(replaced(line, ": error: version lookup error", "")), as_sign(line, knowledge), error,
+          as_crash(line), as_saying(line, knowledge, true)}) {
         if (found) return found;
     }
     return std::nullopt;

@@ -16,6 +16,8 @@ std::optional<PastedTrial> trial_headed(const Strings& words) {
     if (matches(setting, {"OCL_ICD_VENDORS=/*.icd"}) && is_plain_path(after(setting, "="))) {
         trial.varied = Varied::driver;
         trial.subject = after(setting, "=");
+    } else if (setting.starts_with("OCL_ICD_VENDORS=")) {
+        trial.varied = Varied::no_driver;
     } else if (setting == "-i") {
         trial.varied = Varied::variables;
     } else if (setting.starts_with("HOME=")) {

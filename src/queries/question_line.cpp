@@ -11,7 +11,8 @@ constexpr const char* trial_function =
     R"sh(t(){ echo Trial: $1 $2; (timeout -k 3 20 env "$@" </dev/null; printf "\nEnded: $?\n") 2>&1 | )sh"
     R"sh(grep -iE "error|fail|\<not?\>|#[0-9]+: |^Ended" | tail -n 9; })sh";
 
-/// As usual, with each of some settings, with no caches, with the system's libraries, and with each driver alone.
+/// As usual, with each of some settings, with no driver, with no caches, with the system's libraries, and with each
+/// driver alone.
 std::string trials_of(const Inquiry& in, const std::string& command, Strings settings, const std::string& vendors) {
     // A user's own data file could hold any words.
     for (const SettingToTry& known : settings_to_try(in)) {
@@ -19,7 +20,7 @@ std::string trials_of(const Inquiry& in, const std::string& command, Strings set
             add_once(settings, known.name + "=" + known.value);
     }
     return "h=$(mktemp -d); for s in " + join(settings, " ") +
-           R"sh( HOME=$h LD_PRELOAD=/usr/\$LIB/libOpenCL.so.1:/usr/\$LIB/libstdc++.so.6 )sh"
+           R"sh( OCL_ICD_VENDORS=$h HOME=$h LD_PRELOAD=/usr/\$LIB/libOpenCL.so.1:/usr/\$LIB/libstdc++.so.6 )sh"
            R"sh($(printf "OCL_ICD_VENDORS=%s " )sh" +
            vendors + "); do t $s " + command + R"(; done; find "$h" -xdev -delete)";
 }
@@ -87,9 +88,10 @@ std::string command_for_topic(const Inquiry& in, PostTopic topic) {
                R"sh(".*/\(CL/\(open\)?cl[.]hp*\|.*[.]icd\|lib\([^/]*O[pen]*CL\|amdocl\|igdrcl\|intelocl\|mali\|nvidia-opencl\)[^/]*so[.0-9]*\)" )sh"
                R"sh(-printf "Found: %Y %p %l\n")sh";
     case PostTopic::faults:
-        return "(dmesg -t; journalctl -qb -o cat _TRANSPORT=kernel _TRANSPORT=audit) 2>&1 | awk "
+        return "(dmesg -t; journalctl -qb" + std::string(has(in.facts.paste->mentions, "freeze") ? " -1" : "") +
+               " -o cat _TRANSPORT=kernel _TRANSPORT=audit) 2>&1 | awk "
                R"sh("/segfault.* in .*(CL|ocl|hsa|ig[cd]|nvidia|LLVM|clang)|denied.*(kfd|renderD|nvidia)|NVRM|kfd|)sh"
-               R"sh((amdgpu|i915|xe|mali|nvidia).*(rror|ERROR|[Ff]ail|ault|AULT)/&&!s[$ 0]++&&k++<20")sh";
+               R"sh((amdgpu|i915|xe|mali|nvidia).*(rror|ERROR|[Ff]ail|ault|AULT|HANG|timeout)/&&!s[$ 0]++&&k++<20")sh";
     case PostTopic::nvidia: return "head -n1 /proc/driver/nvidia/version; timeout -k 3 30 nvidia-smi";
     case PostTopic::stack:
         return R"sh((timeout -k 3 30 gdb -batch -ex r -ex "set print frame-arguments none" -ex bt --args "${@:-clinfo}" )sh"

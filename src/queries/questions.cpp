@@ -38,6 +38,8 @@ bool is_worth_asking(const Inquiry& in, const Strings& cues, PostTopic topic) {
         !has(cues, "kernel-build"))
         return has(std::array{system, packages, files, variables, loading}, topic) ||
                (topic == conda && has(cues, "conda")) || (topic == modules && has(cues, "installing"));
+    // A machine that freezes would lose the answer, and more.
+    if (has(cues, "freeze") && topic >= loading) return false;
     const bool lacks_no_device = lists_every_gpu(in) && !has(cues, "missing");
     const bool has_unbound_gpu = any(in.survey.gpus, [&](const GpuView& gpu) {
         return !gpu.facts->driver_unseen && gpu.facts->driver.empty() && in.cause_of(gpu) != nullptr;

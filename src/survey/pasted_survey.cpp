@@ -5,7 +5,7 @@
 
 namespace cldoctor {
 
-/// A text shows no loader. It shows a driver by its .icd file, or by its platform.
+/// A text shows no loader. It shows a driver by its .icd file, by a variable, or by its platform.
 void Survey::take_pasted_drivers() {
     if (!facts_.outcomes.empty()) ordinary = facts_.outcomes.data();
     rules.folders = rules.own_folders = {"/etc/OpenCL/vendors"};
@@ -21,6 +21,13 @@ void Survey::take_pasted_drivers() {
                                                                         : named->first;
             rules.registrations.push_back(driver);
         }
+    }
+    const std::string* names = lookup(facts_.host.system.variables, "OCL_ICD_FILENAMES");
+    for (const std::string& name : split(names != nullptr ? *names : "", ":")) {
+        rules.registrations.push_back({.origin = "OCL_ICD_FILENAMES",
+                                       .read = true,
+                                       .library = name,
+                                       .runtime = knowledge_.runtime_of_library(name)});
     }
     for (const Platform& platform : ordinary != nullptr ? ordinary->seen.platforms : std::vector<Platform>()) {
         std::string runtime = knowledge_.runtime_of_platform(platform.name);

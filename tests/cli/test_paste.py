@@ -265,6 +265,8 @@ class Pastes(Case):
             ("$ docker run --gpus all x\n" + smi + NO_PLATFORM + "ls: /etc/OpenCL/vendors: No such file or directory", "icd-unregistered"),
             (smi + "opencl-nvidia 550.135-1\n" + NO_PLATFORM, "nvidia-version-mismatch"),
             (smi + "$ env | grep CUDA\nCUDA_VISIBLE_DEVICES=\n" + NO_PLATFORM, "env-hides-devices"),
+            (smi + "$ env\nCUDA_VISIBLE_DEVICES=\nOCL_ICD_FILENAMES=libnvidia-opencl.so.1\n$ ls /etc/OpenCL/vendors\npocl.icd\n"
+             "Found: f /usr/lib/libnvidia-opencl.so\nShown: files\n" + NO_PLATFORM, "env-hides-devices"),
             ("$ docker run x\nls: cannot access '/dev/dri': No such file or directory\n" + NO_PLATFORM, "device-node-missing"),
             ("BOINC\nuid=9(boinc) gid=9(boinc) groups=9(boinc)\ncrw-rw---- 1 root render 235, 0 Jan 4 10:00 /dev/kfd", "device-permission"),
             ("ld: warning: libnuma.so.1, needed by /lib/libOpenCL.so, not found (try using -rpath)", "dev-build-failed"),
@@ -355,10 +357,23 @@ class Pastes(Case):
         self.assertIn("dkms status", report["paste"]["ask_for"])
         self.assertNotIn("${@", report["paste"]["ask_for"])
 
+    def test_no_driver_is_started_on_a_machine_that_freezes(self):
+        question = self.diagnosis("OpenCL crashes, and the whole system freezes.")["paste"]["ask_for"]
+        self.assertIn("journalctl -qb -1", question)
+        self.assertNotIn("clinfo", question)
+
     def test_a_compilers_error_is_quoted_and_a_healthy_log_line_is_not(self):
         said = self.output("--from", "-", stdin="OpenCL\nkfd kfd: added device 1002:687f\n/tmp/k.cl:3:9: error: expected ';'")
         self.assertIn("k.cl:3:9", said)
         self.assertNotIn("added device", said)
+        for error, meaning in (("use of type 'double' requires cl_khr_fp64", "double precision"), ("'clc/clc.h' file not found", "libclc")):
+            self.assertIn(meaning, self.output("--from", "-", stdin="k.cl:3:9: error: " + error))
+
+    def test_a_mask_that_chooses_some_gpus_is_not_blamed_by_a_trial(self):
+        for value, primary in (("0", None), ("", "env-hides-devices")):
+            text = (f"{RADEON}ROCR_VISIBLE_DEVICES={value}\nTrial: AS=usual clinfo\nEnded: 0\n"
+                    "Trial: -i clinfo\n`-- Device #0: gfx1030\nEnded: 0\nShown: variables\n")
+            self.assertEqual(self.diagnosis(text)["primary"], primary)
 
     def test_only_a_setting_from_the_data_is_taken_from_a_trial(self):
         def findings(setting):
@@ -414,6 +429,7 @@ class Questions(Case):
 
     def test_a_processor_stands_for_its_gpu(self) -> None:
         for name, family in (("Intel(R) Core(TM) i5-8250U CPU @ 1.60GHz", "Gen9"), ("i7-1065G7", "Gen11"), ("J4125", "Gen9"),
+                             ("i5-13500", "Alder Lake or Raptor Lake"),
                              ("Core Ultra 7 258V", "Xe2"), ("Ryzen 7 PRO 7840U", "RDNA3"), ("Ryzen 7 7730U", "Vega"),
                              ("Ryzen Z1", "RDNA3"), ("i5-9400 with a GTX 1060", "Pascal")):
             self.assertIn(family, self.output("explain", name).splitlines()[0], name)

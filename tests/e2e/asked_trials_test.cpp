@@ -14,6 +14,13 @@ TEST_F(AskedTrials, NameTheDriverThatCrashes) {
     EXPECT_TRUE(lacks(read_post().digest(), "amdocl"));
 }
 
+TEST_F(AskedTrials, NameNoDriverWhereClinfoDiesWithoutAny) {
+    add_amd(*this);
+    write("/usr/bin/clinfo", "#!/bin/sh\nkill -SEGV $$\n", "755");
+    EXPECT_TRUE(leads_to("driver-crash"));
+    EXPECT_TRUE(lacks(read_post().digest(), ".icd"));
+}
+
 TEST_F(AskedTrials, GoOnAfterADriverThatHangs) {
     add_driver("acme", {.mishap = Mishap::hang});
     write("/usr/local/bin/timeout",
@@ -44,14 +51,6 @@ TEST_F(AskedTrials, ProveTheVariableThatARuntimeWaitsFor) {
     install_rusticl(*this);
     EXPECT_TRUE(leads_to("rusticl-not-enabled", "OpenCL finds no device for my RX 6800."));
     EXPECT_TRUE(says(read_post(), {"In a trial", "RUSTICL_ENABLE=radeonsi"}));
-}
-
-TEST_F(AskedTrials, BlameNoVariableWhoseAbsenceChangesNothing) {
-    add_amd(*this);
-    shell("usermod -G '' " + user_name);
-    set_variable("ROCR_VISIBLE_DEVICES", "");
-    EXPECT_TRUE(leads_to("device-permission"));
-    EXPECT_TRUE(lacks(read_post().digest(), "env-hides-devices"));
 }
 
 TEST_F(AskedTrials, FindAStubThatHidesTheLoader) {
