@@ -6,16 +6,16 @@
 namespace cldoctor {
 namespace {
 
-/// A run as usual, and the runs of the same command that followed it.
+/// The runs of one command between two runs as usual.
 struct PastedSeries {
     PastedTrial usual;
     std::vector<PastedTrial> varied;
 
     bool is_cured_by(const PastedTrial& trial) const {
-        if (usual.is_of_clinfo) return trial.status == 0 && trial.devices > (usual.status == 0 ? usual.devices : 0);
-        // A program with a window runs until it is stopped, and so does one that hangs.
-        return usual.status != 0 && (!usual.was_stopped() || trial.varied == Varied::setting) &&
-               (trial.status == 0 || (usual.has_crashed() && trial.was_stopped()));
+        if (trial.status != 0) return false;
+        if (usual.is_of_clinfo) return trial.devices > (usual.status == 0 ? usual.devices : 0);
+        // A program with a window runs until it is stopped, and may quit at once for want of a device or its settings.
+        return usual.status != 0 && (!usual.was_stopped() || trial.varied == Varied::setting);
     }
 
     const PastedTrial* cure(Varied what) const {
@@ -31,28 +31,52 @@ struct PastedSeries {
     }
 };
 
+/// Nothing if the fault comes and goes: the two runs as usual differ, or changes that have nothing in common cure it.
 std::optional<PastedSeries> last_series(const Paste& paste, bool is_of_clinfo) {
-    std::optional<PastedSeries> series;
-    for (const PastedTrial& trial : paste.trials) {
-        if (trial.is_of_clinfo != is_of_clinfo) continue;
-        if (trial.varied == Varied::nothing)
-            series = {trial};
-        else if (series)
-            series->varied.push_back(trial);
+    const auto trials =
+        those(paste.trials, [&](const PastedTrial& trial) { return trial.is_of_clinfo == is_of_clinfo; });
+    if (trials.size() < 2 || trials.back()->varied != Varied::nothing) return std::nullopt;
+    PastedSeries series{*trials.back()};
+    auto start = trials.rbegin() + 1;
+    for (; start != trials.rend() && (*start)->varied != Varied::nothing; ++start)
+        series.varied.insert(series.varied.begin(), **start);
+    const auto cures = those(series.varied, [&](const PastedTrial& trial) {
+        return has(std::array{Varied::libraries, Varied::home, Varied::setting}, trial.varied) &&
+               series.is_cured_by(trial);
+    });
+    const bool is_steady = start != trials.rend() && (*start)->status == series.usual.status &&
+                           (*start)->devices == series.usual.devices &&
+                           all(cures, [&](const PastedTrial* cure) { return cure->varied == cures.front()->varied; });
+    return is_steady ? std::optional(series) : std::nullopt;
+}
+
+/// Takes in the claims that rest on a mere message, as the trial has shown what is behind those.
+void claim_with_messages(Inquiry& in, Finding finding, Symptoms symptoms,
+                         const std::function<bool(const Claim&)>& is_behind) {
+    for (const Claim* said : in.book.standing()) {
+        if (said->by.check != "pasted" || !is_behind(*said)) continue;
+        append(symptoms, said->explains);
+        for (const Message& line : said->finding.evidence) add_once(finding.evidence, line);
     }
-    return series;
+    in.book.claim({std::move(finding), symptoms, Impact::programs, Basis::tried});
 }
 
 void claim_for_series(Inquiry& in, const PastedSeries& series, Finding finding, const Gpus& gpus) {
     Symptoms symptoms = series.usual.is_of_clinfo ? symptoms_of(gpus) : Symptoms();
     symptoms.push_back(series.usual.is_of_clinfo ? clinfo_failing : program_stopping);
-    // What it said when it failed has gone with the change.
-    for (const Claim* said : series.usual.status != 0 ? in.book.standing() : std::vector<const Claim*>()) {
-        if (said->by.check != "pasted" || said->impact != Impact::programs) continue;
-        append(symptoms, said->explains);
-        for (const Message& line : said->finding.evidence) add_once(finding.evidence, line);
-    }
-    in.book.claim({std::move(finding), symptoms, Impact::programs, Basis::tried});
+    claim_with_messages(in, std::move(finding), symptoms,
+                        [&](const Claim& said) { return series.usual.status != 0 && said.impact == Impact::programs; });
+}
+
+/// The trial also replaces the user's own LD_PRELOAD, so it does not prove by itself that there is another copy.
+bool shows_another_copy(const Paste& paste) {
+    return own_loader_in(paste) != nullptr ||
+           any(paste.loaded,
+               [](const std::string& path) { return contains(path, "/libstdc++") && !is_in_system_folder(path); }) ||
+           any(paste.lines, [](const PastedLine& line) {
+               const std::string path = before(line.text, ": ");
+               return matches(path, {"/*/libOpenCL.so*", "/*/libstdc++.so*"}) && !is_in_system_folder(path);
+           });
 }
 
 Finding libraries_finding(const Inquiry& in) {
@@ -98,7 +122,9 @@ bool blame_surroundings(Inquiry& in, const PastedSeries& series) {
     // Without any variable there is no home folder and no library path either.
     for (const Varied what : {Varied::libraries, Varied::home, Varied::variables}) {
         const PastedTrial* cure = series.cure(what);
-        if (cure == nullptr || (what == Varied::variables && has_partial_mask(in))) continue;
+        if (cure == nullptr || (what == Varied::variables && has_partial_mask(in)) ||
+            (what == Varied::libraries && !shows_another_copy(in.facts.paste.value())))
+            continue;
         Finding finding = what == Varied::libraries ? libraries_finding(in)
                           : what == Varied::home    ? home_finding(series)
                                                     : variables_finding(in);
@@ -141,41 +167,43 @@ bool blame_deadly_drivers(Inquiry& in, const PastedSeries& series) {
     for (const PastedTrial* trial : deadly) {
         const Message form = trial->was_stopped() ? say("The driver in {file} hangs programs that use OpenCL")
                                                   : say("The driver in {file} crashes programs that use OpenCL");
-        in.book.claim(
-            {{.id = trial->was_stopped() ? FindingId::driver_hang : FindingId::driver_crash,
-              .subject = trial->subject,
-              .summary = form.with({{"file", file_name(trial->subject)}}),
-              .evidence = {say("In a trial with only that driver, clinfo ended with status {status}.",
-                               {{"status", trial->status}})},
-              .fix = Fix{say("If it serves no GPU here, rename the file so that it does not end in .icd. "
-                             "Otherwise look into the kernel's log, and try another version of the driver.")}},
-             {clinfo_failing, {Symptom::Kind::other, trial->subject}},
-             Impact::programs});
+        claim_with_messages(
+            in,
+            {.id = trial->was_stopped() ? FindingId::driver_hang : FindingId::driver_crash,
+             .subject = trial->subject,
+             .summary = form.with({{"file", file_name(trial->subject)}}),
+             .evidence = {say("In a trial with only that driver, clinfo ended with status {status}.",
+                              {{"status", trial->status}})},
+             .fix = Fix{say("If it serves no GPU here, rename the file so that it does not end in .icd. "
+                            "Otherwise look into the kernel's log, and try another version of the driver.")}},
+            {{Symptom::Kind::other, trial->subject}}, [](const Claim& said) { return said.basis == Basis::fallback; });
     }
     return !deadly.empty();
 }
 
-/// Only ocl-icd takes one file for the vendors folder. Other loaders then list nothing, which cures any crash.
 void blame_company(Inquiry& in, const PastedSeries& series) {
+    Strings good;
+    Strings bad;
+    for (const PastedTrial& trial : series.varied) {
+        if (trial.varied == Varied::driver && series.is_cured_by(trial)) good.push_back(file_name(trial.subject));
+        if (trial.varied == Varied::driver && trial.status != 0) bad.push_back(file_name(trial.subject));
+    }
+    // Only ocl-icd takes one file for the vendors folder. Other loaders then list nothing, as with no driver.
+    const bool may_list_nothing = bad.empty() && series.cure(Varied::no_driver) != nullptr;
     const auto alone = those(series.varied, [](const PastedTrial& trial) { return trial.varied == Varied::driver; });
-    const auto cures = those(series.varied, [&](const PastedTrial& trial) {
-        return trial.varied == Varied::driver && series.is_cured_by(trial);
-    });
-    if (alone.size() < 2 || cures.empty() ||
-        (!series.usual.is_of_clinfo && cures.size() == alone.size() &&
-         own_loader_in(in.facts.paste.value()) != nullptr))
-        return;
-    const Strings names = each(cures, [](const PastedTrial* trial) { return file_name(trial->subject); });
-    const bool is_conflict = series.usual.is_of_clinfo || cures.size() == alone.size();
+    if (good.empty() || alone.size() < 2 || may_list_nothing) return;
+    const Message form = bad.empty()
+                             ? say("It fails with all drivers together, but not with any of these alone: {good}")
+                             : say("It fails with {bad} alone, but not with {good}");
     claim_for_series(
         in, series,
-        {.id = is_conflict ? FindingId::driver_conflict : FindingId::app_device_choice,
-         .subject = cures.front()->subject,
-         .summary = say("It fails with all drivers together, but not with any of these alone: {files}",
-                        {{"files", shortened(join(names), 200)}}),
-         .evidence = {series.outcome_with(*cures.front())},
-         .fix = Fix{say("If one of them has the device that you want, start the program with OCL_ICD_VENDORS set to "
-                        "that file's path.")}},
+        {.id = bad.empty() ? FindingId::driver_conflict : FindingId::app_device_choice,
+         .subject = good.front(),
+         .summary = form.with({{"good", shortened(join(good), 200)}, {"bad", shortened(join(bad), 200)}}),
+         .evidence = {series.outcome_with(*series.cure(Varied::driver))},
+         .fix = Fix{say("If {good} has the device that you want, start the program with OCL_ICD_VENDORS set to that "
+                        "file's path.",
+                        {{"good", good.front()}})}},
         in.suspects());
 }
 

@@ -126,10 +126,13 @@ Message usual_fix_for(const Inquiry& in, FindingId id) {
     return prose(join(split(in.knowledge.tables().finding.at(name_of(id)).fix), " "));
 }
 
+bool is_in_system_folder(const std::string& path) {
+    return matches(path, {"/lib*", "/usr/lib/lib*", "/usr/lib64/lib*", "/usr/lib/*-linux-*/lib*", "/nix/*"});
+}
+
 const std::string* own_loader_in(const Paste& paste) {
     return first(paste.loaded, [](const std::string& path) {
-        return matches(file_name(path), {"libOpenCL[.-]*"}) &&
-               !matches(path, {"/lib*", "/usr/lib/libO*", "/usr/lib64/libO*", "/usr/lib/*-linux-*/libO*", "/nix/*"});
+        return matches(file_name(path), {"libOpenCL[.-]*"}) && !is_in_system_folder(path);
     });
 }
 

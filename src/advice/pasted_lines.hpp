@@ -24,6 +24,8 @@ const Saying* saying_of(const Knowledge& knowledge, const PastedLine& line);
 Message usual_fix_for(const Inquiry& in, FindingId id);
 Fix as_a_guess(Fix fix);
 Message unbuilt_module(const std::string& module);
+/// Whether a library lies where distributions keep theirs.
+bool is_in_system_folder(const std::string& path);
 /// The loader that the program has been seen to load, if it is not the distribution's. Otherwise null.
 const std::string* own_loader_in(const Paste& paste);
 

@@ -25,9 +25,12 @@ struct PastedLine {
 inline bool is_logged_crash(std::string_view line) { return contains(line, ": segfault at "); }
 
 /// What cldoctor may ask a poster to show, in the order of asking: what starts a driver, and so may hang, comes last.
-/// alone: trials of clinfo. Those from libraries to stack run the poster's program.
+/// alone: trials of clinfo. trials: those of the poster's program.
 CLDOCTOR_ENUM(PostTopic, system, cpu, gpus, modules, nodes, drivers, packages, updates, files, variables, conda,
               flatpak, service, faults, log, loading, nvidia, alone, libraries, refusals, trials, stack, devices)
+
+inline bool may_start_a_driver(PostTopic topic) { return topic >= PostTopic::loading; }
+inline bool starts_the_program(PostTopic topic) { return topic >= PostTopic::libraries && topic != PostTopic::devices; }
 
 /// How the command that asks for topics starts, and the word before their names in the last line that it prints.
 inline constexpr std::string_view question_start = "LC_ALL=C sh -c";
@@ -47,8 +50,9 @@ struct PastedTrial {
     std::uint64_t status = 0;
     std::uint64_t devices = 0;
     CLDOCTOR_FIELDS(varied, subject, is_of_clinfo, status, devices)
-    bool was_stopped() const { return status == 124 || status == 137; }
-    bool has_crashed() const { return status > 128 && !was_stopped(); }
+    /// By GNU's timeout, or by BusyBox's.
+    bool was_stopped() const { return status == 124 || status == 137 || status == 143; }
+    bool has_crashed() const { return status > 128 && status < 160 && !was_stopped(); }
 };
 
 /// Which of a text's listings has been read.

@@ -61,9 +61,9 @@ private:
 /// The answer to cldoctor's question names things that few machines have. So do hashcat's help, neofetch's count of
 /// packages and BOINC's start.
 bool is_boilerplate(const std::string& line) {
-    return matches(line, {std::string(answer_mark) + "*", "ls: *", "sh: *", "grep: *", "find: *", "timeout: *",
-                          "Sought: *", "Found: *", "model name*", "head: *", "Inside: *", "Changed: *",
-                          "* require this *", "\"*\" (* or later)*", "Packages: *", "*VirtualBox version: *"});
+    return matches(line, {std::string(answer_mark) + "*", "ls: *", "sh: *", "grep: *", "find: *", "env: *", "Sought: *",
+                          "Found: *", "model name*", "head: *", "Inside: *", "Changed: *", "* require this *",
+                          "\"*\" (* or later)*", "Packages: *", "*VirtualBox version: *"});
 }
 
 }  // namespace

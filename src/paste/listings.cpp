@@ -64,12 +64,12 @@ void read_listings(const Post& post) {
     Outcome& outcome = post.facts.outcomes.emplace_back();
     outcome.seen.platforms = completed_platforms(listing.platforms(), post);
     if (listing.tools().empty() && any(post.lines, [](const std::string& line) {
-            return matches(line,
-                           {"*clinfo: not found", "*clinfo: command not found", "timeout: * 'clinfo': No such file*"});
+            return matches(line, {"*clinfo: not found", "*clinfo: command not found", "env: *clinfo*: No such file*"});
         })) {
         post.paste.lacks_clinfo = true;
-        std::erase_if(post.paste.shown,
-                      [](PostTopic topic) { return topic >= PostTopic::alone && topic != PostTopic::stack; });
+        std::erase_if(post.paste.shown, [](PostTopic topic) {
+            return topic == PostTopic::devices || topic == PostTopic::alone || topic == PostTopic::libraries;
+        });
     }
     if (listing.is_whole()) outcome.fate.ending = Ending::completed;
     if (listing.is_whole() && listing.is_of("clinfo")) post.show(PostTopic::devices);

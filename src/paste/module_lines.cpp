@@ -41,12 +41,17 @@ std::vector<ModuleRule> rules_in(const Post& post, const std::string& line, cons
 
 /// "amdgpu/6.7.0, 6.8.0-40-generic, x86_64: installed", and "amdgpu, 1.9-211: added" before DKMS 3.
 void read_dkms(const Post& post, const Strings& modules) {
-    const std::string* uname =
-        first(post.lines, [](const std::string& line) { return matches(line, {"Linux [3-9].*"}); });
-    if (uname == nullptr || !has(post.answered, PostTopic::modules)) return;
+    const auto uname = std::find_if(post.lines.rbegin(), post.lines.rend(), [](const std::string& line) {
+        return matches(line, {"Linux [3-9].*"}) && split(line).size() == 2;
+    });
+    if (uname == post.lines.rend() || !has(post.answered, PostTopic::modules)) return;
+    const Strings since(uname.base(), post.lines.end());
     for (const std::string& module : modules) {
-        const auto states = those(post.lines, [&](const std::string& line) {
-            return matches(line, {module + "[/,-]*: added*", module + "[/,-]*: built*", module + "[/,-]*: installed*"});
+        // Distributions add a word for the branch. nvidia-fs is another module.
+        const auto states = those(since, [&](const std::string& line) {
+            const std::string rest = line.starts_with(module) ? line.substr(module.size()) : "";
+            return matches(rest, {"[/,]*", "-current*", "-open*", "-srv*", "-tesla*", "-legacy*", "-[0-9]*"}) &&
+                   matches(rest, {"*: added*", "*: built*", "*: installed*"});
         });
         if (!states.empty() && !any(states, [&](const std::string* line) {
                 return contains(*line, ", " + after(*uname, " ") + ", ") && contains(*line, ": installed");

@@ -2,35 +2,33 @@
 
 #include "base/lists.hpp"
 #include "base/text.hpp"
+#include "paste/listing.hpp"
 
 namespace cldoctor {
 namespace {
 
 constexpr std::size_t most_pasted_trials = 64;
-constexpr std::ptrdiff_t longest_trial = 12;
 
-std::optional<PastedTrial> trial_headed(const Strings& words) {
-    const std::string& setting = words.at(1);
-    PastedTrial trial{.is_of_clinfo = file_name(words.back()) == "clinfo"};
-    if (setting == usual_setting) return trial;
-    if (matches(setting, {"OCL_ICD_VENDORS=/*.icd"}) && is_plain_path(after(setting, "="))) {
-        trial.varied = Varied::driver;
-        trial.subject = after(setting, "=");
-    } else if (setting.starts_with("OCL_ICD_VENDORS=")) {
-        trial.varied = Varied::no_driver;
-    } else if (setting == "-i") {
-        trial.varied = Varied::variables;
-    } else if (setting.starts_with("HOME=")) {
-        trial.varied = Varied::home;
-    } else if (setting.starts_with("LD_PRELOAD=/usr/$LIB/")) {
-        trial.varied = Varied::libraries;
-    } else if (setting.starts_with("LD_PRELOAD=")) {
-        return std::nullopt;
-    } else {
-        trial.varied = Varied::setting;
-        trial.subject = setting;
-    }
-    return trial;
+PastedTrial trial_with(const std::string& setting) {
+    const std::string value = after(setting, "=");
+    if (setting == usual_setting) return {};
+    if (matches(setting, {"OCL_ICD_VENDORS=/*.icd"}) && is_plain_path(value)) return {Varied::driver, value};
+    if (setting.starts_with("OCL_ICD_VENDORS=")) return {Varied::no_driver};
+    if (setting == "-i") return {Varied::variables};
+    if (setting.starts_with("HOME=")) return {Varied::home};
+    if (setting.starts_with("LD_PRELOAD=")) return {Varied::libraries};
+    return {Varied::setting, setting};
+}
+
+bool is_head(const std::string& line) {
+    return matches(line, {"Trial of clinfo: ?*", "Trial of program: ?*", "Trial of loading: ?*"});
+}
+
+/// A listing after the last answer is of a machine that has been changed since.
+bool has_later_listing(const Strings& lines) {
+    const auto mark = std::find_if(lines.rbegin(), lines.rend(),
+                                   [](const std::string& line) { return line.starts_with(answer_mark); });
+    return mark != lines.rend() && !listing_in(Strings(mark.base(), lines.end())).tools().empty();
 }
 
 }  // namespace
@@ -44,28 +42,31 @@ std::vector<PastedTrial> take_trials(PlainText& text) {
     };
     const Strings& lines = text.lines;
     for (auto head = lines.begin(); head != lines.end(); ++head) {
-        const auto reach = head + (matches(*head, {"Trial: ?*"}) ? std::min(longest_trial, lines.end() - head) : 0);
-        const auto end = std::find_if(head, reach, [](const std::string& line) { return line.starts_with("Ended: "); });
-        const auto status = end != reach ? number_in(after(*end, " ")) : std::nullopt;
-        if (!status) {
+        if (!is_head(*head)) {
             keep(*head, text.hosts[head - lines.begin()]);
             continue;
         }
-        const Strings words = split(*head);
+        const auto end = std::find_if(head + 1, lines.end(), [](const std::string& line) {
+            return line.starts_with("Ended: ") || is_head(line);
+        });
+        const auto status = end != lines.end() ? number_in(after(*end, "Ended: ")) : std::nullopt;
+        if (!status) continue;
+        const std::string setting = after(*head, ": ");
         const Strings output(head + 1, end);
-        head = end;
-        if (std::optional<PastedTrial> trial = trial_headed(words); trial && trials.size() < most_pasted_trials) {
-            trial->status = *status;
-            trial->devices =
-                those(output, [](const std::string& line) { return matches(line, {"*Device #[0-9]*: *"}); }).size();
-            trials.push_back(*trial);
-        } else if (matches(words[1], {"LD_PRELOAD=?*"}) && words.back() == "true") {
-            keep("env " + words[1] + " true", "");
+        if (head->starts_with("Trial of loading")) {
+            keep("env " + setting + " true", "");
             for (const std::string& line : output) keep(line, "");
             keep("$", "");
+        } else if (trials.size() < most_pasted_trials) {
+            PastedTrial& trial = trials.emplace_back(trial_with(setting));
+            trial.is_of_clinfo = head->starts_with("Trial of clinfo");
+            trial.status = *status;
+            trial.devices = those(output, [](const std::string& line) { return contains(line, "-- Device #"); }).size();
         }
+        head = end;
     }
     text = std::move(rest);
+    if (has_later_listing(text.lines)) trials.clear();
     return trials;
 }
 

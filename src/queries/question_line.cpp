@@ -6,23 +6,33 @@
 namespace cldoctor {
 namespace {
 
-/// The shell function t runs a command with one setting, and prints its devices, its complaints and its status.
+/// The shell function r runs whatever may hang. It gets no terminal, so that nothing can ask for a password which the
+/// shell would then read.
+constexpr const char* running_function = R"sh(r(){ setsid timeout -k 3 30 env "$@" </dev/null 2>&1; })sh";
+/// t runs a command with one setting, and prints its devices, its first complaints and its status. $w says what it is.
 constexpr const char* trial_function =
-    R"sh(t(){ echo Trial: $1 $2; (timeout -k 3 20 env "$@" </dev/null; printf "\nEnded: $?\n") 2>&1 | )sh"
-    R"sh(grep -iE "error|fail|\<not?\>|#[0-9]+: |^Ended" | tail -n 9; })sh";
+    R"sh(t(){ echo Trial of $w: $1; (r "$@"; printf "\nEnded: $?\n") 2>&1 | )sh"
+    R"sh(awk "/^Platform #|-- Device #|^Ended/||/rror|ERROR|[Ff]ail|[Nn]ot? /&&k++<5"; })sh";
 
-/// As usual, with each of some settings, with no driver, with no caches, with the system's libraries, and with each
-/// driver alone.
-std::string trials_of(const Inquiry& in, const std::string& command, Strings settings, const std::string& vendors) {
+/// As usual, with each of some settings, with no driver, with no caches, with the system's libraries, with each driver
+/// alone, and as usual again, which shows whether the fault is steady.
+std::string trials_of(const Inquiry& in, bool is_of_clinfo, const std::string& vendors) {
+    Strings settings;
+    if (is_of_clinfo) settings.emplace_back("-i");
     // A user's own data file could hold any words.
     for (const SettingToTry& known : settings_to_try(in)) {
         if (!matches(known.name + known.value, {"*[!A-Za-z0-9_.,]*"}))
             add_once(settings, known.name + "=" + known.value);
     }
-    return "h=$(mktemp -d); for s in " + join(settings, " ") +
-           R"sh( OCL_ICD_VENDORS=$h HOME=$h LD_PRELOAD=/usr/\$LIB/libOpenCL.so.1:/usr/\$LIB/libstdc++.so.6 )sh"
-           R"sh($(printf "OCL_ICD_VENDORS=%s " )sh" +
-           vendors + "); do t $s " + command + R"(; done; find "$h" -xdev -delete)";
+    append(settings,
+           {"OCL_ICD_VENDORS=$h", "HOME=$h", R"(LD_PRELOAD=/usr/\$LIB/libOpenCL.so.1:/usr/\$LIB/libstdc++.so.6)",
+            R"($(printf "OCL_ICD_VENDORS=%s " )" + vendors + ")"});
+    return filled(R"(w={what} h=$(mktemp -d); for s in {usual} {settings} {usual}; do t $s {command}; done; )"
+                  R"(find "$h" -xdev -delete)",
+                  {{"what", is_of_clinfo ? "clinfo" : "program"},
+                   {"usual", usual_setting},
+                   {"settings", join(settings, " ")},
+                   {"command", is_of_clinfo ? R"sh("$(command -v clinfo)" -l)sh" : R"("${@:-clinfo}")"}});
 }
 
 /// What follows "flatpak run" at the end of the line, or else a known one that the text names.
@@ -38,7 +48,7 @@ std::string command_for_topic(const Inquiry& in, PostTopic topic) {
     const std::string vendors =
         "/etc/OpenCL/vendors/*" + std::string(may_be_nixos ? " /run/opengl-driver/etc/OpenCL/vendors/*" : "");
     switch (topic) {
-    case PostTopic::devices: return "timeout -k 3 30 clinfo || echo Status of clinfo: $?";
+    case PostTopic::devices: return "r clinfo || echo Status of clinfo: $?";
     case PostTopic::system: return "grep PRETTY /etc/os-release; uname -sr";
     case PostTopic::cpu: return "grep -m1 name /proc/cpuinfo";
     case PostTopic::gpus: return R"(lspci -nnk | grep -A3 -E "VGA|3D|Display")";
@@ -49,15 +59,16 @@ std::string command_for_topic(const Inquiry& in, PostTopic topic) {
     case PostTopic::nodes: return "ls -l /dev/dri /dev/kfd /dev/nvidia* /dev/mali* /dev/dxg /.dockerenv; id";
     case PostTopic::drivers: return "grep -H ^ " + vendors + " | cat -A";
     case PostTopic::loading:
-        return "/sbin/ldconfig -p | grep OpenCL; for f in " + vendors + "; do t LD_PRELOAD=$(head -qn1 $f) true; done";
-    case PostTopic::alone: return trials_of(in, "clinfo -l", {std::string(usual_setting), "-i"}, vendors);
-    case PostTopic::trials: return trials_of(in, R"("${@:-clinfo}")", {std::string(usual_setting)}, vendors);
+        return "/sbin/ldconfig -p | grep OpenCL; w=loading; for f in " + vendors +
+               "; do t LD_PRELOAD=$(head -qn1 $f) true; done";
+    case PostTopic::alone: return trials_of(in, true, vendors);
+    case PostTopic::trials: return trials_of(in, false, vendors);
     case PostTopic::refusals:
-        return R"sh(timeout -k 3 20 strace -fq -e file "${@:-clinfo}" 2>&1 </dev/null | )sh"
+        return R"sh(r strace -fq -e file "${@:-clinfo}" | )sh"
                R"sh(grep -E "/dev/[kn].* -1 ENO|= -1 E(ACCES|PERM|ROFS|NXIO|NODEV)" | tail -n 9)sh";
     // With the blank after each dollar sign, the shell leaves it to awk.
     case PostTopic::libraries:
-        return R"sh(timeout -k 3 30 env LD_DEBUG=files "${@:-clinfo}" 2>&1 </dev/null | awk -v a=Loaded: -v b=Sought: -v c=Says: )sh"
+        return R"sh(r LD_DEBUG=files "${@:-clinfo}" | awk -v a=Loaded: -v b=Sought: -v c=Says: )sh"
                R"sh("/file=.* by /{n=substr($ 2,6);m[n]} /generating link|opening file/{delete m[n]} )sh"
                R"sh(/init: .*(CL|ocl|opencl|libig|clang|LLVM|stdc|hsa|comgr|libcuda|nvidia|tbb)/{print a,$ 4} )sh"
                R"sh(/rror:|error |ERROR|[Ff]ail|not found|[Uu]n(recog|supp)|disabled/&&(!/^ *[0-9]+:/||/version lookup/)&&k++<8{print c,$ 0} )sh"
@@ -66,7 +77,7 @@ std::string command_for_topic(const Inquiry& in, PostTopic topic) {
         return std::string(listing_by_any_manager) +
                R"( 2>&1 | grep -iE "opencl|compute|ocl-icd|pocl|comgr|igdgmm|igc|clc|hsa-|clang-[cl]|spirv|dkms" | tr -s " ")";
     case PostTopic::variables:
-        return R"sh(env | grep -E "^(OCL_|OPENCL|RUSTICL|POCL|ROC_|HSA_|LD_LIB|NVIDIA_DRIVER_C|.*_VISIBLE_DEV)")sh";
+        return R"sh(env | grep -E "^(OCL_|OPENCL|RUSTICL|POCL|ROC_|HSA_|LD_|NVIDIA_DRIVER_C|.*_VISIBLE_DEV)")sh";
     case PostTopic::conda:
         return R"(test -e "${CONDA_PREFIX:-/-}/lib/libOpenCL.so.1" && )"
                R"sh(echo Links from conda to the system: $(ls "$CONDA_PREFIX/etc/OpenCL/vendors" | grep -c system) in $(ls "$CONDA_PREFIX/etc/OpenCL/vendors"))sh";
@@ -92,10 +103,10 @@ std::string command_for_topic(const Inquiry& in, PostTopic topic) {
                " -o cat _TRANSPORT=kernel _TRANSPORT=audit) 2>&1 | awk "
                R"sh("/segfault.* in .*(CL|ocl|hsa|ig[cd]|nvidia|LLVM|clang)|denied.*(kfd|renderD|nvidia)|NVRM|kfd|)sh"
                R"sh((amdgpu|i915|xe|mali|nvidia).*(rror|ERROR|[Ff]ail|ault|AULT|HANG|timeout)/&&!s[$ 0]++&&k++<20")sh";
-    case PostTopic::nvidia: return "head -n1 /proc/driver/nvidia/version; timeout -k 3 30 nvidia-smi";
+    case PostTopic::nvidia: return "head -n1 /proc/driver/nvidia/version; r nvidia-smi";
     case PostTopic::stack:
-        return R"sh((timeout -k 3 30 gdb -batch -ex r -ex "set print frame-arguments none" -ex bt --args "${@:-clinfo}" )sh"
-               R"sh(</dev/null || coredumpctl -q -1 info) 2>&1 | grep -m 14 -E "^ *(Executable|#[0-9]+ )")sh";
+        return R"sh((r gdb -batch -ex r -ex "set print frame-arguments none" -ex bt --args "${@:-clinfo}" )sh"
+               R"sh(|| coredumpctl -q -1 info) 2>&1 | grep -m 14 -E "^ *(Executable|#[0-9]+ )")sh";
     case PostTopic::log: return R"(sudo dmesg | grep -iE "nvrm|nvidia|amdgpu|kfd|i915| xe " | tail -n 40)";
     }
     return "";
@@ -132,6 +143,7 @@ std::string line_for_topics(const Inquiry& in, const std::vector<PostTopic>& top
     Strings commands = each(topics, [&](PostTopic topic) { return command_for_topic(in, topic); });
     if (has(topics, PostTopic::loading) || has(topics, PostTopic::alone) || has(topics, PostTopic::trials))
         commands.insert(commands.begin(), trial_function);
+    if (any(topics, may_start_a_driver)) commands.insert(commands.begin(), running_function);
     return filled("{start} '{commands}; echo {mark} {names}' sh 2>&1",
                   {{"start", question_start},
                    {"commands", join(commands, "; ")},

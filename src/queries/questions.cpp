@@ -26,8 +26,10 @@ bool lists_every_gpu(const Inquiry& in) {
 
 /// Whether the trouble seems to be one program's, and not the installation's.
 bool points_to_a_program(const Inquiry& in, const Strings& cues) {
+    const bool has_error = has(each(in.facts.paste.value().lines, &PastedLine::kind), LineKind::error);
     return in.book.claim_on(clinfo_failing) == nullptr &&
-           (has(cues, "works") || (!has(cues, "missing") && (has(cues, "crash") || has(cues, "kernel-build"))));
+           (has(cues, "works") || has(cues, "kernel-build") ||
+            (!has(cues, "missing") && (has(cues, "crash") || has_error)));
 }
 
 bool is_worth_asking(const Inquiry& in, const Strings& cues, PostTopic topic) {
@@ -39,7 +41,7 @@ bool is_worth_asking(const Inquiry& in, const Strings& cues, PostTopic topic) {
         return has(std::array{system, packages, files, variables, loading}, topic) ||
                (topic == conda && has(cues, "conda")) || (topic == modules && has(cues, "installing"));
     // A machine that freezes would lose the answer, and more.
-    if (has(cues, "freeze") && topic >= loading) return false;
+    if (has(cues, "freeze") && may_start_a_driver(topic)) return false;
     const bool lacks_no_device = lists_every_gpu(in) && !has(cues, "missing");
     const bool has_unbound_gpu = any(in.survey.gpus, [&](const GpuView& gpu) {
         return !gpu.facts->driver_unseen && gpu.facts->driver.empty() && in.cause_of(gpu) != nullptr;
@@ -50,7 +52,9 @@ bool is_worth_asking(const Inquiry& in, const Strings& cues, PostTopic topic) {
     case PostTopic::loading: return !lacks_no_device;
     case PostTopic::refusals: return has(cues, "missing") && has(paste.shown, variables);
     case PostTopic::alone: return !points_to_a_program(in, cues);
-    case PostTopic::trials: return points_to_a_program(in, cues);
+    case PostTopic::trials:
+        return points_to_a_program(in, cues) ||
+               (has(paste.shown, alone) && !in.survey.devices.empty() && in.book.find(&Claim::is_cause) == nullptr);
     case PostTopic::conda:
     case PostTopic::flatpak: return has(paste.mentions, name_of(topic));
     case PostTopic::service: return service_in_post(in) != nullptr;
@@ -94,12 +98,16 @@ Question question_for_poster(const Inquiry& in) {
         return {say("To go on, install cldoctor there, and post all that this command prints:"),
                 is_programs ? "cldoctor run --format markdown -- PROGRAM" : "cldoctor --format markdown"};
     }
-    const bool runs_program =
-        any(topics, [](PostTopic topic) { return topic >= PostTopic::libraries && topic != PostTopic::devices; });
+    const bool runs_program = any(topics, starts_the_program);
     Message request = runs_program ? say("To go on, add the command that starts the failing program to the end of "
                                          "this line, run it, and post all that it prints.")
                                    : say("To go on, run this line, and post all that it prints.");
-    if (has(topics, PostTopic::trials)) request += say("It starts the program several times, with other settings.");
+    if (runs_program) {
+        request +=
+            has(topics, PostTopic::trials)
+                ? say("It starts the program about ten times, with other settings, and stops it after 30 seconds.")
+                : say("It stops the program after 30 seconds.");
+    }
     if (paste.lacks_clinfo) request += say("Install clinfo first.");
     if (has(cues, "container") || runs_program)
         request += say("If the program runs in a container, run the line in there.");

@@ -218,7 +218,7 @@ class Pastes(Case):
 
     def test_what_may_hang_is_asked_last_and_not_waited_for(self):
         question = self.diagnosis("OpenCL hangs")["paste"]["ask_for"]
-        self.assertRegex(question, r"dmesg.*timeout[^;]* nvidia-smi.*timeout[^;]* clinfo \|\| [^;]*; echo Shown")
+        self.assertRegex(question, r"r\(\)\{ setsid timeout .*dmesg.*; r nvidia-smi.*; r clinfo \|\| [^;]*; echo Shown")
         self.assertEqual(self.diagnosis("Status of clinfo: 124")["primary"], "driver-hang")
         self.assertEqual(self.diagnosis("Status of clinfo: 139")["primary"], "driver-crash")
 
@@ -369,19 +369,20 @@ class Pastes(Case):
         for error, meaning in (("use of type 'double' requires cl_khr_fp64", "double precision"), ("'clc/clc.h' file not found", "libclc")):
             self.assertIn(meaning, self.output("--from", "-", stdin="k.cl:3:9: error: " + error))
 
-    def test_a_mask_that_chooses_some_gpus_is_not_blamed_by_a_trial(self):
-        for value, primary in (("0", None), ("", "env-hides-devices")):
-            text = (f"{RADEON}ROCR_VISIBLE_DEVICES={value}\nTrial: AS=usual clinfo\nEnded: 0\n"
-                    "Trial: -i clinfo\n`-- Device #0: gfx1030\nEnded: 0\nShown: variables\n")
-            self.assertEqual(self.diagnosis(text)["primary"], primary)
+    def test_a_failed_call_points_to_the_program_and_an_empty_listing_to_the_installation(self):
+        for line, subject in (("clFinish() : CL_INVALID_COMMAND_QUEUE", "w=program"), (NO_PLATFORM, "w=clinfo")):
+            self.assertIn(subject, self.diagnosis(line)["paste"]["ask_for"])
 
-    def test_only_a_setting_from_the_data_is_taken_from_a_trial(self):
-        def findings(setting):
-            return self.diagnosis(f"My RX 6600\nTrial: AS=usual clinfo\nEnded: 0\nTrial: {setting} clinfo\n"
-                                  "`-- Device #0: gfx1032\nEnded: 0\n")["findings"]
+    def test_the_longest_question_fits_a_terminals_line(self):
+        text = "After an update, BOINC from conda, a snap and Flathub crashes with ROCm on NixOS and my RX 580, but clinfo works."
+        self.assertLess(len(self.diagnosis(text)["paste"]["ask_for"]), 3800)
 
-        self.assertIn("export RUSTICL_ENABLE=radeonsi", findings("RUSTICL_ENABLE=radeonsi")[0]["fix"]["commands"])
-        self.assertEqual(findings("RUSTICL_ENABLE=evil"), [])
+    def test_dkms_is_held_against_the_kernel_of_the_last_answer(self):
+        gpu = "01:00.0 VGA compatible controller [0300]: NVIDIA Corporation GA104 [10de:2484]\n"
+        built = "nvidia/550.90, 6.8.0-41-generic, x86_64: installed\n"
+        for text, is_blamed in (("Linux 6.8.0-45-generic\n" + built, True), ("Linux 6.8.0-45-generic\nLinux 6.8.0-41-generic\n" + built, False),
+                                ("Linux 6.8 on Ubuntu\n" + built, False), ("Linux 6.8.0-41-generic\nnvidia-fs/2.17: added\n", False)):
+            self.assertEqual("DKMS" in self.output("--from", "-", stdin=text + gpu + "Shown: gpus modules"), is_blamed, text)
 
     def test_a_device_that_only_root_gets(self):
         text = "$ clinfo\n" + NO_PLATFORM + "$ sudo clinfo -l\nPlatform #0: rusticl\n `-- Device #0: AMD Radeon\n"

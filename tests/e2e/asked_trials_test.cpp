@@ -11,7 +11,7 @@ TEST_F(AskedTrials, NameTheDriverThatCrashes) {
     add_driver("acme", {.mishap = Mishap::crash});
     EXPECT_TRUE(leads_to("driver-crash"));
     EXPECT_TRUE(says(read_post(), {"The driver in acme.icd crashes"}));
-    EXPECT_TRUE(lacks(read_post().digest(), "amdocl"));
+    EXPECT_TRUE(lacks(read_post().digest(), "amdocl") && lacks(read_post().digest(), "A driver or the loader"));
 }
 
 TEST_F(AskedTrials, NameNoDriverWhereClinfoDiesWithoutAny) {
@@ -77,8 +77,7 @@ TEST_F(AskedTrials, FindThePlatformAtWhichTheProgramGivesUp) {
     write("/usr/bin/miner", "#!/bin/sh\n! clinfo -l | grep -q Idle\n", "755");
     program = " miner";
     EXPECT_TRUE(leads_to("app-device-choice", "OpenCL works, but not in my miner."));
-    EXPECT_TRUE(says(read_post(), {"amdocl64"}));
-    EXPECT_TRUE(lacks(read_post().digest(), "idle.icd"));
+    EXPECT_TRUE(says(read_post(), {"with idle.icd alone, but not with amdocl64.icd"}));
 }
 
 TEST_F(AskedTrials, BlameNothingWhereTheProgramAlwaysFails) {

@@ -53,9 +53,11 @@ Strings seeds() {
          "Found: f /opt/CL/cl.h\nShown: files\n"),
         ("My RX 6600\nLinux 6.8.0\namdgpu/6.7: added\n/etc/modprobe.d/a.conf:1:blacklist amdgpu\n"
          "03:00.0 VGA compatible controller [0300]: AMD [1002:73ff]\n/etc/OpenCL/vendors/a.icd:liba.so^M$\n"
-         "Trial: AS=usual clinfo\nEnded: 139\nTrial: OCL_ICD_VENDORS=/etc/OpenCL/vendors/a.icd clinfo\nEnded: 139\n"
-         "Trial: OCL_ICD_VENDORS=/tmp/x clinfo\nEnded: 0\n"
-         "Trial: RUSTICL_ENABLE=radeonsi clinfo\nDevice #0: x\nEnded: 0\nShown: gpus modules drivers alone\n"),
+         "Trial of clinfo: AS=usual\nEnded: 139\nTrial of clinfo: OCL_ICD_VENDORS=/etc/OpenCL/vendors/a.icd\nEnded: "
+         "139\n"
+         "Trial of clinfo: OCL_ICD_VENDORS=/tmp/x\nEnded: 0\nTrial of clinfo: RUSTICL_ENABLE=radeonsi\n`-- Device #0: "
+         "x\nEnded: 0\n"
+         "Trial of clinfo: AS=usual\nEnded: 139\nShown: gpus modules drivers alone\n"),
         ("web-1 | Number of platforms 0\nweb-1 | dlerror: libx.so.1: cannot open shared object file\nRX 6600, Debian "
          "12\n"
          "crw-rw---- 1 root render 226, 128 May 6 07:08 renderD128\nuid=1000(al) gid=1000(al) groups=1000(al)\n"
