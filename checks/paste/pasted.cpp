@@ -57,6 +57,9 @@ Claim claim_from_line(const Inquiry& in, const PastedLine& line, const LineVerdi
     // Some signs are of a device that is listed, and fails.
     if (!verdict.maker.empty() && (line.kind != LineKind::sign || !any(in.survey.gpus, is_meant)))
         claim.unless.push_back({Sighting::Kind::maker_lacks_nothing, verdict.maker});
+    // A message has the same words on machines that need different cures.
+    if (std::optional<Fix>& fix = claim.finding.fix; fix && line.kind != LineKind::crash)
+        fix->text = say("This is the usual cure, which may not fit this machine:") + fix->text;
     if (id == loader_missing || id == dev_link_missing) {
         for (const Gpu& gpu : in.facts.paste->named) {
             const Family* family = in.knowledge.kind_of(gpu).family;

@@ -52,7 +52,10 @@ void check_clover(Inquiry& in) {
             if (trial.gained())
                 finding.fix = fix_from(in, say("Enable Mesa's newer runtime, rusticl, which is installed."), trial);
         }
-        if (!finding.fix && gpu.kind.family != nullptr) finding.fix = install_planned(in, gpu, plan_for(in, gpu));
+        // A poster who speaks of the maker's runtime has tried it.
+        if (!finding.fix && gpu.kind.family != nullptr &&
+            !(in.facts.paste && has(in.facts.paste->mentions, "amd-runtime")))
+            finding.fix = install_planned(in, gpu, plan_for(in, gpu));
         in.report(Impact::defect, finding);
     }
 }

@@ -94,10 +94,13 @@ std::optional<LineVerdict> verdict_on_crash(Inquiry& in, const std::string& libr
     const Companion* part = companion_named(in, "", before(library, ".so") + ".so");
     const std::string runtime = part != nullptr ? part->runtime : in.knowledge.runtime_of_library(library);
     if (runtime.empty()) return std::nullopt;
-    return LineVerdict{{.id = FindingId::driver_crash,
-                        .summary = say("A program has crashed inside {runtime}",
-                                       {{"runtime", prose(in.knowledge.runtime(runtime).name)}}),
-                        .fix = Fix{say("That shows where it has stopped, and not whose fault that is.")}}};
+    return LineVerdict{
+        {.id = FindingId::driver_crash,
+         .summary =
+             say("A program has crashed inside {runtime}",
+                 {{"runtime",
+                   prose(part != nullptr && !part->name.empty() ? part->name : in.knowledge.runtime(runtime).name)}}),
+         .fix = Fix{say("That shows where it has stopped, and not whose fault that is.")}}};
 }
 
 }  // namespace

@@ -66,6 +66,7 @@ struct Paste {
     std::vector<PastedLine> lines;
     std::map<std::string, std::string> reported;  // From a report of cldoctor's: each finding's severity.
     std::string other_system;                     // "Windows" or "macOS".
+    bool is_mixed = false;                        // Some listing is from there, though the trouble is on Linux.
     std::string kernel;                           // Only its numbers.
     std::vector<PostTopic> shown;
     Strings absent;  // The paths that ls did not find.
@@ -85,9 +86,9 @@ struct Paste {
     Strings dead_links;  // Those among the files sought that lead nowhere.
     Strings unbuilt;     // The modules that DKMS has, but not for the running kernel.
     Strings makers;      // The PCI vendors that the poster speaks of, by name or by their runtime.
-    CLDOCTOR_FIELDS(lacks_clinfo, trials, dead_links, unbuilt, makers, inside, another_lists_more, lister, choice,
-                    named, found, loaded, sought, service_user, service_groups, mentions, flatpak_runtimes, tools,
-                    lines, reported, other_system, kernel, shown, absent, root_gets_more)
+    CLDOCTOR_FIELDS(is_mixed, lacks_clinfo, trials, dead_links, unbuilt, makers, inside, another_lists_more, lister,
+                    choice, named, found, loaded, sought, service_user, service_groups, mentions, flatpak_runtimes,
+                    tools, lines, reported, other_system, kernel, shown, absent, root_gets_more)
 
     /// The card that stands in for the GPU of this id, if only the prose names it. Otherwise null.
     const Gpu* stand_in(const std::string& id) const {

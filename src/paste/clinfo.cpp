@@ -66,7 +66,7 @@ private:
             is_open_ = false;
             if (json_lists_ > 0) listing_.extent.devices = listing_.device_count();
         } else if (is({"Platform Name", "CL_PLATFORM_NAME"})) {
-            platform(value);
+            platform(before(value, " Platform Vendor"));  // Editors join lines.
         } else if (!line.starts_with("Platform Version:") && is({"Platform Version", "CL_PLATFORM_VERSION"})) {
             listing_.platform_version(value);  // AMD's clinfo has it before the name.
         } else if (line.starts_with("online") && json_lists_ < listing_.platforms().size()) {

@@ -41,7 +41,7 @@ void read_listings(const Post& post) {
     Strings of_root;
     bool is_roots = false;
     bool is_users_outdated = false;  // Something has been installed since.
-    for (std::size_t at = 0; at < post.lines.size(); ++at) {
+    for (std::size_t at = 0; at < post.lines.size() && !post.paste.is_mixed; ++at) {
         const std::string& line = post.lines[at];
         if (line.starts_with('$'))
             is_roots = matches(line, {"$ sudo *", "$ su *", "$ doas *"}) && !contains(line, " install ") &&

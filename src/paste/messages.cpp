@@ -145,7 +145,7 @@ void read_messages(const Post& post) {
         const bool lists_nothing = (!something_works || running.is_clinfo || contains(line, "umber of platforms")) &&
                                    found->kind == LineKind::saying &&
                                    post.knowledge.tables().saying.at(found->key).lists_nothing;
-        if (lists_nothing && listing.seen.platforms.empty()) {
+        if (lists_nothing && !post.paste.is_mixed && listing.seen.platforms.empty()) {
             listing.fate.ending = Ending::completed;
             if (running.is_clinfo || matches(lower(line), {"number of platforms*", "*clinfo*number of platforms*"}))
                 post.paste.lister = "clinfo";

@@ -13,7 +13,8 @@ constexpr std::size_t longest_heading = 100;
 bool is_heading(const std::string& line, const Phrases& phrases) {
     const std::string words = trim(lower(line), "*#_ ");
     if (words.ends_with(':') && announces_another(line, phrases)) return true;
-    return words.size() < longest_heading &&
+    // AMD's clinfo has the row "Queue on Host properties:".
+    return words.size() < longest_heading && !words.ends_with(" properties:") &&
            (words.ends_with(':') || matches(words, {"[io]n *", "inside *", "outside *", "from *"})) &&
            has_phrase(words, phrases.place);
 }

@@ -90,7 +90,9 @@ void read_system_lines(const Post& post) {
     system.distribution = distribution_among(releases.empty() ? post.lines : releases, post.knowledge);
     system.distribution.image_based = post.mentions("image-based");
     post.paste.other_system = other_system_in(post, small);
-    if (!post.paste.other_system.empty()) system.distribution = {};
+    // Whoever names a distribution shows the other system only to compare.
+    post.paste.is_mixed = !post.paste.other_system.empty() && !system.distribution.id.empty();
+    if (post.paste.is_mixed) post.paste.other_system.clear();
     if (!releases.empty()) post.note("os-release");
     if (!releases.empty() || (!system.distribution.version.empty() && !post.paste.kernel.empty()))
         post.show(PostTopic::system);

@@ -29,7 +29,8 @@ std::vector<Row> rows_of_paste(const Inquiry& in) {
         const Message devices = !platform.devices.empty() ? verbatim(join(each(platform.devices, &Device::name)))
                                 : is_whole                ? say("no device")
                                                           : Message();
-        rows.push_back({Mark::none, say("Platform"), joined({verbatim(platform.name), devices}, ": ")});
+        rows.push_back({Mark::none, platform.name.empty() ? say("Device") : say("Platform"),
+                        joined({verbatim(platform.name), devices}, ": ")});
     }
     for (const GpuView& gpu : in.survey.gpus) {
         if (paste.stand_in(gpu.facts->id) != nullptr) continue;
@@ -62,15 +63,17 @@ bool is_a_symptom(const Finding& finding) {
            ((finding.id == driver_crash || finding.id == driver_hang) && !finding.subject.ends_with(".icd"));
 }
 
+bool rests_on_a_message(const Paste& paste, const Finding& finding) {
+    return any(paste.lines, [&](const PastedLine& line) { return has(finding.evidence, text_says(line.text)); });
+}
+
 /// Whether tools' output names a cause for certain, with a fix that needs no further facts. One message never does.
 bool is_settled(const Inquiry& in, const Finding& finding) {
     using enum FindingId;
     const Paste& paste = in.facts.paste.value();
-    const bool rests_on_a_message =
-        any(paste.lines, [&](const PastedLine& line) { return has(finding.evidence, text_says(line.text)); });
     if (paste.stand_in(finding.subject) != nullptr || !finding.fix || finding.fix->is_guess) return false;
     if (finding.id == runtime_missing) return finding.subject != "OpenCL" && !finding.fix->actions.empty();
-    return finding.severity == Severity::error && !rests_on_a_message &&
+    return finding.severity == Severity::error && !rests_on_a_message(paste, finding) &&
            !has(std::array{unexplained, gpu_not_listed, gpu_no_kernel_driver, driver_crash, driver_hang}, finding.id);
 }
 

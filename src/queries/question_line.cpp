@@ -144,6 +144,9 @@ std::string line_for_topics(const Inquiry& in, const std::vector<PostTopic>& top
     if (has(topics, PostTopic::loading) || has(topics, PostTopic::alone) || has(topics, PostTopic::trials))
         commands.insert(commands.begin(), trial_function);
     if (any(topics, may_start_a_driver)) commands.insert(commands.begin(), running_function);
+    // AMD's packages have a clinfo of their own, for those who have no other.
+    if (any(topics, may_start_a_driver) && has(in.facts.paste.value().mentions, "amd-runtime"))
+        commands.insert(commands.begin(), "PATH=$PATH:/opt/rocm/bin:/opt/rocm/opencl/bin");
     return filled("{start} '{commands}; echo {mark} {names}' sh 2>&1",
                   {{"start", question_start},
                    {"commands", join(commands, "; ")},

@@ -369,6 +369,17 @@ class Pastes(Case):
         for error, meaning in (("use of type 'double' requires cl_khr_fp64", "double precision"), ("'clc/clc.h' file not found", "libclc")):
             self.assertIn(meaning, self.output("--from", "-", stdin="k.cl:3:9: error: " + error))
 
+    def test_a_listing_from_windows_is_not_read_for_a_linux_that_fails(self):
+        windows = "C:\\Users>clinfo\nPlatform #0: AMD\n `-- Device #0: gfx1030\n"
+        self.assertIn("from Windows", self.output("--from", "-", stdin=windows))
+        report = self.diagnosis("OpenCL fails on Fedora 40.\n" + windows)
+        self.assertEqual((report["devices"], "Shown:" in report["paste"]["ask_for"]), ([], True))
+
+    def test_a_row_of_amds_clinfo_is_no_heading(self):
+        rows = ("Number of platforms: 2\nPlatform Name: A\nPlatform Name: B\nPlatform Name: A\nNumber of devices: 1\n"
+                "Device Type: CL_DEVICE_TYPE_CPU\nQueue on Host properties:\nName: pthread\nPlatform Name: B\nNumber of devices: 0\n")
+        self.assertEqual([device["name"] for device in self.diagnosis(rows)["devices"]], ["pthread"])
+
     def test_a_failed_call_points_to_the_program_and_an_empty_listing_to_the_installation(self):
         for line, subject in (("clFinish() : CL_INVALID_COMMAND_QUEUE", "w=program"), (NO_PLATFORM, "w=clinfo")):
             self.assertIn(subject, self.diagnosis(line)["paste"]["ask_for"])
