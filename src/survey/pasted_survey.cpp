@@ -24,6 +24,9 @@ void Survey::take_pasted_drivers() {
     }
     const std::string* names = lookup(facts_.host.system.variables, "OCL_ICD_FILENAMES");
     for (const std::string& name : split(names != nullptr ? *names : "", ":")) {
+        // Not every loader heeds it.
+        const Strings& loaded = facts_.paste.value().loaded;
+        if (!loaded.empty() && !has(each(loaded, file_name), file_name(name))) continue;
         rules.registrations.push_back({.origin = "OCL_ICD_FILENAMES",
                                        .read = true,
                                        .library = name,
