@@ -74,6 +74,14 @@ Claim claim_from_line(const Inquiry& in, const PastedLine& line, const LineVerdi
     return claim;
 }
 
+/// Then a kernel's line on why the card has no device is from another time, or about another driver.
+bool names_a_listed_gpu(const Inquiry& in, const PastedLine& line) {
+    const std::string slot = slot_named_in(line.text);
+    return !slot.empty() && any(in.survey.gpus, [&](const GpuView& gpu) {
+        return gpu.has_device && slot_named_in(gpu.facts->id) == slot;
+    });
+}
+
 void blame_dead_loader_link(Inquiry& in) {
     const Paste& paste = in.facts.paste.value();
     const std::string* link =
@@ -114,6 +122,7 @@ void check_pasted(Inquiry& in) {
         const std::optional<LineVerdict> verdict = verdict_on_line(in, line);
         const Sign* sign = line.kind == LineKind::sign ? lookup(in.knowledge.tables().sign, line.key) : nullptr;
         if (!verdict || (sign != nullptr && sign->vague)) continue;  // That is quoted, with what it may mean.
+        if (sign != nullptr && names_a_listed_gpu(in, line)) continue;
         const Saying* saying = saying_of(in.knowledge, line);
         if (saying != nullptr && (has_gpu_device ? saying->is_usual_beside_a_gpu : saying->is_usual_without_a_gpu))
             continue;

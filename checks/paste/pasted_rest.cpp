@@ -66,10 +66,12 @@ Finding unlisted_gpu(Inquiry& in, const GpuView& gpu) {
 /// The lines that no finding has taken up, each with what it means.
 Messages unexplained_lines(const Inquiry& in, bool is_beside_a_finding) {
     const std::vector<PastedLine>& lines = in.facts.paste.value().lines;
-    Strings complaints = in.host.events.empty() ? split(in.host.kernel_log.text, "\n") : Strings();
-    std::erase_if(complaints, [](const std::string& line) {
-        return complaint_in(line).empty() && !matches(line, {"NVRM: *", "*time*out*", "*skipp*"});
-    });
+    Strings complaints;
+    for (const std::string& line : in.host.events.empty() ? split(in.host.kernel_log.text, "\n") : Strings()) {
+        if ((!complaint_in(line).empty() || matches(line, {"NVRM: *", "*time*out*", "*skipp*"})) &&
+            !has(each(lines, &PastedLine::text), line))
+            add_once(complaints, line);
+    }
     Messages evidence = verbatim_lines(first_lines(join(complaints, "\n"), 4));
     const bool has_crash =
         in.book.find([](const Claim& claim) { return claim.finding.id == FindingId::driver_crash; }) != nullptr;
@@ -86,6 +88,12 @@ Messages unexplained_lines(const Inquiry& in, bool is_beside_a_finding) {
         const Message meaning = meaning_of_line(in.knowledge, line);
         if (!meaning.empty() && !(is_beside_a_finding && saying != nullptr && saying->lists_nothing))
             add_once(evidence, meaning);
+        for (const DeviceView& device : in.survey.devices) {
+            if (line.key == "CL_INVALID_BUFFER_SIZE" && device.facts->largest_buffer > 0)
+                add_once(evidence,
+                         say("On {device}, a buffer can have at most {size}.",
+                             {{"device", device.facts->name}, {"size", size_text(device.facts->largest_buffer)}}));
+        }
     }
     return evidence;
 }

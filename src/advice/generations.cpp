@@ -19,8 +19,10 @@ std::optional<Finding> never_served(Inquiry& in, const GpuView& gpu, const std::
     const Runtime& runtime = in.knowledge.runtime(id);
     const bool is_makers = !runtime.maker.empty() && runtime.maker == gpu.facts->vendor_id;
     if (!is_makers || runtime.own_kernel_module || !has_run(in, id) || gpu.route(id) != nullptr) return std::nullopt;
-    return Finding{
-        .summary = say("{runtime} does not support the {gpu}", {{"runtime", prose(runtime.name)}, {"gpu", gpu.name}})};
+    // A post may be from a time when it did.
+    const Message form = in.facts.paste ? say("Today, {runtime} does not support the {gpu}")
+                                        : say("{runtime} does not support the {gpu}");
+    return Finding{.summary = form.with({{"runtime", prose(runtime.name)}, {"gpu", gpu.name}})};
 }
 
 std::optional<Finding> out_of_range(Inquiry& in, const GpuView& gpu, const Route& route, Strings& avoid) {

@@ -336,7 +336,8 @@ Fix replace_runtime(Inquiry& in, const GpuView& gpu, const Plan& plan) {
 
 Fix install(const Inquiry& in, const std::string& role, const Message& advice) {
     const Offer* offer = offer_for(in, role);
-    return offer == nullptr ? Fix{advice} : install(in, *offer, advice);
+    // A live diagnosis holds the name against the machine's package index.
+    return offer == nullptr || (in.facts.paste && in.catalog.predates_data) ? Fix{advice} : install(in, *offer, advice);
 }
 
 Fix install(const Inquiry& in, const Offer& offer, const Message& advice) {

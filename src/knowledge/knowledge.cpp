@@ -58,6 +58,7 @@ void choose_release(PackageCatalog& catalog, const Packaging& entry, const Distr
     const auto is_later = [&](const auto& listed) { return compare_versions(distribution.version, listed.first) < 0; };
     catalog.unlisted_release = any(releases, is_later);
     if (!catalog.unlisted_release) return;
+    catalog.predates_data = all(releases, is_later);
     // What the next release in the data still lacks, this one lacks too, unless an earlier one has had it.
     const auto later = those(releases, is_later);
     const auto* next = *std::min_element(later.begin(), later.end(), [](const auto* a, const auto* b) {

@@ -20,6 +20,7 @@ struct PackageCatalog {
     std::string codename;
     bool known_release = false;
     bool unlisted_release = false;  // Older than the newest in the data, so it may have had other versions.
+    bool predates_data = false;     // Older than the oldest there.
     bool image = false;             // The root is an image or read-only, so `install` layers packages or is empty.
 
     std::vector<const Offer*> offers(const std::string& provides) const;

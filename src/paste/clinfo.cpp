@@ -84,6 +84,8 @@ private:
             if (listing_.latest().name.empty()) listing_.latest().name = shortened(trim(after(line, ":")), 100);
         } else if (is({"Device Type", "CL_DEVICE_TYPE"})) {
             listing_.type(contains(line, "\"raw\" : 2") ? "CPU" : contains(line, "\"raw\" : 4") ? "GPU" : line);
+        } else if (is({"Max memory allocation", "CL_DEVICE_MAX_MEM_ALLOC_SIZE"})) {
+            listing_.latest().largest_buffer = number_in(before(value, " ")).value_or(0);
         } else if (is({"Device Vendor", "CL_DEVICE_VENDOR", "Vendor"}) && listing_.latest().vendor.empty()) {
             listing_.latest().vendor = shortened(value, 100);
         }

@@ -27,6 +27,13 @@ std::string without_colours(std::string_view text) {
     return plain;
 }
 
+/// What Markdown strikes out has been taken back. Compilers underline with longer runs of the same sign.
+std::string without_struck_words(std::string line) {
+    if (contains(line, "~~~")) return line;
+    while (contains(after(line, "~~"), "~~")) line = before(line, "~~") + after(after(line, "~~"), "~~");
+    return line;
+}
+
 /// clinfo's JSON is one long line. Each of its keys, and each list of devices, becomes a line. So does each line of
 /// a message in a log that is written as JSON.
 std::string unfolded(const std::string& text) {
@@ -94,7 +101,8 @@ PlainText plain_text(std::string_view text, Identity& names, const Phrases& phra
         raws.insert(raws.erase(raws.begin() + lines_at_each_end, raws.end() - lines_at_each_end), "...");
     for (const std::string& raw : raws) {
         const std::size_t start = std::min(raw.size(), raw.find_first_not_of("> \t`"));
-        const std::string line = trim(join(split(shortened(raw.substr(start), longest_pasted_line)), " "), " `");
+        const std::string line =
+            trim(join(split(without_struck_words(shortened(raw.substr(start), longest_pasted_line))), " "), " `");
         if (!line.empty()) lines.push_back(without_log_prefix(line, names));
     }
     PlainText plain;

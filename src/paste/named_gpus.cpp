@@ -53,7 +53,7 @@ Names names_in_prose(const Post& post) {
     Names names;
     std::ptrdiff_t sentences = 0;
     for (const std::string& line : post.lines) {
-        if (line.starts_with('$') || contains(line, "/firmware/") ||
+        if (line.starts_with('$') || contains(line, ".bin") ||
             (post.names.vendor_in(line).empty() && &line - post.lines.data() >= most_sentences))
             continue;
         if (++sentences > 2 * most_sentences) break;

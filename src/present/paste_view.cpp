@@ -74,7 +74,9 @@ bool is_settled(const Inquiry& in, const Finding& finding) {
     if (paste.stand_in(finding.subject) != nullptr || !finding.fix || finding.fix->is_guess) return false;
     if (finding.id == runtime_missing) return finding.subject != "OpenCL" && !finding.fix->actions.empty();
     return finding.severity == Severity::error && !rests_on_a_message(paste, finding) &&
-           !has(std::array{unexplained, gpu_not_listed, gpu_no_kernel_driver, driver_crash, driver_hang}, finding.id);
+           !has(std::array{unexplained, gpu_not_listed, gpu_no_kernel_driver, runtime_wrong_generation, driver_crash,
+                           driver_hang},
+                finding.id);
 }
 
 bool depends_on_distribution(const Finding& finding) {

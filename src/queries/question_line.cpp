@@ -101,7 +101,7 @@ std::string command_for_topic(const Inquiry& in, PostTopic topic) {
     case PostTopic::faults:
         return "(dmesg -t; journalctl -qb" + std::string(has(in.facts.paste->mentions, "freeze") ? " -1" : "") +
                " -o cat _TRANSPORT=kernel _TRANSPORT=audit) 2>&1 | awk "
-               R"sh("/segfault.* in .*(CL|ocl|hsa|ig[cd]|nvidia|LLVM|clang)|denied.*(kfd|renderD|nvidia)|NVRM|kfd|)sh"
+               R"sh("/segfault.* in .*(CL|ocl|hsa|ig[cd]|nvidia|LLVM|clang)|denied.*(kfd|renderD|nvidia)|NVRM|kfd|vfio-pci|BUG:|Out of mem|)sh"
                R"sh((amdgpu|i915|xe|mali|nvidia).*(rror|ERROR|[Ff]ail|ault|AULT|HANG|timeout)/&&!s[$ 0]++&&k++<20")sh";
     case PostTopic::nvidia: return "head -n1 /proc/driver/nvidia/version; r nvidia-smi";
     case PostTopic::stack:
@@ -122,16 +122,20 @@ const KnownService* service_in_post(const Inquiry& in) {
 
 std::vector<SettingToTry> settings_to_try(const Inquiry& in) {
     std::vector<SettingToTry> settings;
-    for (const Gpu& gpu : gpus_in_post(in)) {
+    const std::vector<Gpu> gpus = gpus_in_post(in);
+    for (const Gpu& gpu : gpus) {
         const Family* family = in.knowledge.kind_of(gpu).family;
         for (const Route& route : family != nullptr ? family->routes : std::vector<Route>()) {
             for (const auto& [name, value] : route.variables) settings.push_back({name, value, route.runtime});
         }
     }
     for (const auto& [id, stopgap] : in.knowledge.tables().stopgap) {
-        // The others need the chip's name, or a look at which devices are left.
-        if (!stopgap.targets.empty() || stopgap.for_crashes || stopgap.variables.size() != 1 ||
-            !has(in.facts.paste.value().makers, in.knowledge.runtime(stopgap.runtime).maker))
+        const std::string& maker = in.knowledge.runtime(stopgap.runtime).maker;
+        // Those for crashes choose one of the maker's GPUs. Those with targets need the chip's name.
+        const bool may_choose = has(in.facts.paste.value().mentions, "crash") &&
+                                those(gpus, [&](const Gpu& gpu) { return gpu.vendor_id == maker; }).size() > 1;
+        if (!stopgap.targets.empty() || (stopgap.for_crashes && !may_choose) || stopgap.variables.size() != 1 ||
+            !has(in.facts.paste.value().makers, maker))
             continue;
         settings.push_back(
             {stopgap.variables.begin()->first, stopgap.variables.begin()->second, stopgap.runtime, &stopgap});

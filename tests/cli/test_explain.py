@@ -52,3 +52,44 @@ class Explain(Case):
             self.assertIn(f"Did you mean {name}", self.refusal("explain", word))
         for word in ("zzzzzzzz", "-77777", "\033[2J", "z" * 10_000):
             self.assertNotRegex(self.refusal("explain", word), "Did you mean|\033")
+
+
+class Questions(Case):
+    def test_what_people_type(self):
+        for words, part in (
+            ("10DE:1184", "470 driver"),
+            ("geforce gt 330m", "340 driver"),
+            ("RX 6600 --distribution arch", "pacman -Syu rocm-opencl-runtime"),
+            ("rtx5070", "Blackwell"),
+            ("Radeon 780M", "RDNA3"),
+            ("RX 6700 XT", "1002:73df"),
+            ("10de:10f1", "Not a GPU"),
+            ("1002:6900", "never supported"),
+            ("pyopencl._cl.LogicError: clGetPlatformIDs failed: PLATFORM_NOT_FOUND_KHR", "-1001"),
+            ("clEnqueueNDRangeKernel: error -54", "CL_INVALID_WORK_GROUP_SIZE"),
+            ("clinfo: error while loading shared libraries: libOpenCL.so.1: cannot open shared object file", "loader-missing"),
+            ("Device creation failed: -19.", "not OpenCL's"),
+            ("app: error while loading shared libraries: libamd_comgr.so.2: cannot open shared object file", "find libamd_comgr"),
+            ("cannot open file '/usr/lib/clc/tahiti-amdgcn-mesa-mesa3d.bc': No such file", "does not find libclc"),
+            ("Xid 79", "off the bus"),
+            ("NVRM: Xid (PCI:0000:01:00): 31, pid=7, MMU Fault", "program's own mistake"),
+        ):
+            self.assertIn(part, " ".join(self.output("explain", *words.split()).split()), words)
+        self.assertEqual(self.output("explain", "error -54"), self.output("explain", "error", "-54"))
+        self.refusal("explain", "Direct firmware load failed with error -2")
+        self.assertIn("GTX 1060", self.refusal("explain", "gtx 1061"))
+
+    def test_names_match_as_whole_words_or_not_at_all(self) -> None:
+        for name, family in (("GH200", "Grace Hopper"), ("l4", "Ada"), ("Intel(R) HD Graphics 4600", "Haswell"), ("arc b370", "Xe3")):
+            self.assertIn(family, self.output("explain", name).splitlines()[0], name)
+        for name in ("NVIDIA 510", "Intel Arc B999", "AMD Ryzen 5 3600", "AMD R9"):
+            self.refusal("explain", name)
+
+    def test_a_processor_stands_for_its_gpu(self) -> None:
+        for name, family in (("Intel(R) Core(TM) i5-8250U CPU @ 1.60GHz", "Gen9"), ("i7-1065G7", "Gen11"), ("J4125", "Gen9"),
+                             ("i5-13500", "Alder Lake or Raptor Lake"),
+                             ("Core Ultra 7 258V", "Xe2"), ("Ryzen 7 PRO 7840U", "RDNA3"), ("Ryzen 7 7730U", "Vega"),
+                             ("Ryzen Z1", "RDNA3"), ("i5-9400 with a GTX 1060", "Pascal")):
+            self.assertIn(family, self.output("explain", name).splitlines()[0], name)
+        for name in ("i5-9400F", "i9-10980XE", "Ryzen 5 7500F", "Ryzen Threadripper 7960X", "Pentium P6300"):
+            self.refusal("explain", name)

@@ -100,16 +100,6 @@ class Pastes(Case):
         ):
             self.assertEqual([each for each in self.diagnosis(text)["findings"] if each["fix"]["commands"]], [], text)
 
-    def test_what_has_been_posted_is_not_asked_for_again(self):
-        text = RADEON.rstrip() + "\n\tKernel driver in use: amdgpu\n" + NO_PLATFORM
-        question = self.diagnosis(text)["paste"]["ask_for"]
-        self.assertIn("/etc/OpenCL/vendors", question)
-        self.assertNotRegex(question, r"clinfo \|\||lspci|sudo")
-        for form in ("text", "markdown", "bbcode"):
-            self.assertIn(question, self.output("--from", "-", "--format", form, stdin=text))
-        answer = self.execute("sh", "-c", question.replace("/etc/OpenCL/vendors", "/dev/null")).stdout
-        self.assertNotIn("/etc/OpenCL/vendors", self.diagnosis(text + answer)["paste"]["ask_for"])
-
     def test_where_it_works_is_not_the_posters_machine(self):
         for text in ("No OpenCL here, while Ubuntu can see my Radeon RX 6600.", "OpenCL fails. On Debian 12 it works.",
                      "OpenCL crashes. I've not tested this on Ubuntu."):
@@ -138,19 +128,6 @@ class Pastes(Case):
                 self.assertEqual((report["devices"], report["verdict"]), ([], "error"), text)
                 self.assertIn("/etc/OpenCL/vendors", report["paste"]["ask_for"], text)
 
-    def test_leads_fit_the_words_and_go_once_they_are_settled(self):
-        def leads(text):
-            return " ".join(self.diagnosis(text)["paste"]["leads"])
-
-        text = "docker run --gpus all on my GTX 1070 finds no OpenCL device.\n"
-        self.assertIn("nvidia.icd", leads(text))
-        self.assertNotIn("nvidia.icd", leads(text + "/etc/OpenCL/vendors/nvidia.icd:libnvidia-opencl.so.1\nShown: drivers"))
-        self.assertIn("Flatpak", leads("The Flatpak has no OpenCL."))
-        self.assertNotIn("Flatpak", leads("The deb has no OpenCL, but the Flatpak works."))
-        self.assertEqual(leads("Flatpak\nx.c:1:10: fatal error: CL/cl.h: No such file or directory"), "")
-        for form in ("text", "markdown", "bbcode"):
-            self.assertIn("container toolkit", self.output("--from", "-", "--format", form, stdin=text))
-
     def test_a_backtrace_names_the_driver_only_if_that_was_running(self):
         def primary(*frames):
             return self.diagnosis("OpenCL crashes.\n" + "\n".join(frames))["primary"]
@@ -162,15 +139,6 @@ class Pastes(Case):
         self.assertEqual(primary("#0  0x55 in on_crash () at main.c:7", "#1  <signal handler called>", driver), "driver-crash")
         self.assertIsNone(primary("#0  0x5510 in callback () at main.c:7", driver))
         self.assertIsNone(primary("Thread 4 (Thread 0x7f (LWP 9)):", abort, driver))
-
-    def test_a_failed_build_is_asked_about_files_and_not_gpus(self):
-        question = self.diagnosis("OpenCL example\ncollect2: error: ld returned 1 exit status")["paste"]["ask_for"]
-        self.assertIn("/usr/include", question)
-        self.assertNotRegex(question, "lspci|nvidia-smi|dmesg")
-
-    def test_clinfo_is_asked_for_again_if_it_was_not_installed(self):
-        said = self.output("--from", "-", stdin="OpenCL\nsh: 1: clinfo: not found\nShown: devices system")
-        self.assertRegex(said, r"Install\sclinfo[\s\S]* clinfo \|\| ")
 
     def test_a_message_that_only_looks_like_a_known_one_is_not_taken_for_it(self):
         for line, primary in (
@@ -202,25 +170,6 @@ class Pastes(Case):
     def test_a_warning_is_not_given_as_the_cause(self):
         said = self.output("--from", "-", stdin="Platform #0: Clover\n `-- Device #0: Radeon RX 580 Series\n")
         self.assertRegex(said, r"clover-inadequate[\s\S]*cannot tell the cause")
-
-    def test_the_question_shows_a_version_that_a_driver_lacks(self):
-        folder = self.write("v.map", "NEW_9 { f; };").parent
-        self.write("f.c", "void f(void) {}")
-        self.write("g.c", "void f(void); void g(void) { f(); }")
-        self.write("main.c", '#include <dlfcn.h>\nint main(int n, char** v) { return !dlopen(v[n - 1], RTLD_NOW); }')
-        self.execute("sh", "-ec", f"cd {folder}; cc -shared -fPIC f.c -Wl,--version-script=v.map -o libpart.so; "
-                     f"cc -shared -fPIC g.c -L. -lpart -Wl,-rpath,{folder} -o libamdocl64.so; cc main.c -ldl -o main; "
-                     "sed -i s/NEW_9/OLD_1/ v.map; cc -shared -fPIC f.c -Wl,--version-script=v.map -o libpart.so")
-        shown = "OpenCL\nShown: system gpus nodes drivers packages files variables faults log loading nvidia devices\n"
-        answer = self.execute("sh", "-c", f"{self.diagnosis(shown)['paste']['ask_for']} {folder}/main {folder}/libamdocl64.so")
-        (finding,) = self.diagnosis(answer.stdout)["findings"]
-        self.assertEqual(finding["summary"], "The libpart.so that is loaded is too old: it lacks NEW_9")
-
-    def test_what_may_hang_is_asked_last_and_not_waited_for(self):
-        question = self.diagnosis("OpenCL hangs")["paste"]["ask_for"]
-        self.assertRegex(question, r"r\(\)\{ setsid timeout .*dmesg.*; r nvidia-smi.*; r clinfo \|\| [^;]*; echo Shown")
-        self.assertEqual(self.diagnosis("Status of clinfo: 124")["primary"], "driver-hang")
-        self.assertEqual(self.diagnosis("Status of clinfo: 139")["primary"], "driver-crash")
 
     def test_a_fault_that_has_been_cured_is_no_cause(self):
         refused = "Unable to open /dev/kfd read-write: Permission denied\n"
@@ -275,11 +224,6 @@ class Pastes(Case):
         self.assertIn("ROCm runtime does not support the R9 390", self.output("--from", "-", stdin="ROCm fails on my R9 390"))
         said = self.output("--from", "-", stdin="Jetson Nano, Ubuntu 22.04\nlibOpenCL.so: cannot open shared object file")
         self.assertNotIn("apt-get", said)
-
-    def test_any_post_about_a_gpu_gets_the_question(self):
-        for text in ("Resolve can't find the GPU", "I got the clinfo screen", "Tone mapping fails while transcoding"):
-            self.assertIn("/etc/OpenCL/vendors", self.diagnosis(text)["paste"]["ask_for"])
-        self.assertIn("/run/opengl-driver/etc", self.diagnosis("No OpenCL on NixOS")["paste"]["ask_for"])
 
     def test_a_vague_message_is_quoted_and_a_telling_one_is_the_cause(self):
         abort = "Abort was called at 54 line in file:"
@@ -351,17 +295,6 @@ class Pastes(Case):
         for system, is_named in (("Ubuntu 24.04", True), ("Pop!_OS 24.04", True), ("Ubuntu", False), ("Pop!_OS 22.04", False)):
             self.assertEqual("apt-get install" in self.output("--from", "-", stdin=system + clover), is_named, system)
 
-    def test_a_failed_installation_is_not_run_again_under_a_timeout(self):
-        report = self.diagnosis("# yum install rocm-dkms\nError: Package: rocm-opencl-devel\n Requires: libOpenCL.so.1()(64bit)")
-        self.assertIn("repository", str(report["findings"]))
-        self.assertIn("dkms status", report["paste"]["ask_for"])
-        self.assertNotIn("${@", report["paste"]["ask_for"])
-
-    def test_no_driver_is_started_on_a_machine_that_freezes(self):
-        question = self.diagnosis("OpenCL crashes, and the whole system freezes.")["paste"]["ask_for"]
-        self.assertIn("journalctl -qb -1", question)
-        self.assertNotIn("clinfo", question)
-
     def test_a_compilers_error_is_quoted_and_a_healthy_log_line_is_not(self):
         said = self.output("--from", "-", stdin="OpenCL\nkfd kfd: added device 1002:687f\n/tmp/k.cl:3:9: error: expected ';'")
         self.assertIn("k.cl:3:9", said)
@@ -380,13 +313,26 @@ class Pastes(Case):
                 "Device Type: CL_DEVICE_TYPE_CPU\nQueue on Host properties:\nName: pthread\nPlatform Name: B\nNumber of devices: 0\n")
         self.assertEqual([device["name"] for device in self.diagnosis(rows)["devices"]], ["pthread"])
 
-    def test_a_failed_call_points_to_the_program_and_an_empty_listing_to_the_installation(self):
-        for line, subject in (("clFinish() : CL_INVALID_COMMAND_QUEUE", "w=program"), (NO_PLATFORM, "w=clinfo")):
-            self.assertIn(subject, self.diagnosis(line)["paste"]["ask_for"])
+    def test_what_is_struck_out_or_a_files_name_is_no_card(self):
+        said = self.output("--from", "-", stdin="No OpenCL on my Radeon RX ~~580~~ 6600\nfirmware: amdgpu/navi12_gpu_info.bin")
+        self.assertEqual(re.findall(r"Mentioned +(.*?) \(", said), ["Radeon RX 6600"])
 
-    def test_the_longest_question_fits_a_terminals_line(self):
-        text = "After an update, BOINC from conda, a snap and Flathub crashes with ROCm on NixOS and my RX 580, but clinfo works."
-        self.assertLess(len(self.diagnosis(text)["paste"]["ask_for"]), 3800)
+    def test_a_kernels_line_is_no_cause_for_a_card_that_is_listed(self):
+        text = RADEON + "amdgpu 0000:03:00.0: kfd not supported on this ASIC\n"
+        self.assertEqual(self.diagnosis(text)["primary"], "known-problem")
+        self.assertIsNone(self.diagnosis(text + "Platform #0: AMD\n `-- Device #0: gfx1030\n")["primary"])
+
+    def test_nothing_is_said_of_packages_that_the_text_and_the_data_do_not_cover(self):
+        self.assertEqual(self.diagnosis("OpenCL fails on Arch Linux with my Intel HD 4600")["findings"], [])
+        for release, is_named in (("11.10", False), ("22.04", True)):
+            said = self.output("--from", "-", stdin=f"Ubuntu {release}\nld: cannot find -lOpenCL")
+            self.assertEqual("apt-get install" in said, is_named, release)
+
+    def test_a_lack_of_memory_is_shown_with_its_figure(self):
+        listing = "Number of platforms 1\nPlatform Name x\nNumber of devices 1\nDevice Name gfx1030\nMax memory allocation 2147483648 (2GiB)\n"
+        for text, part in ((listing + "error CL_INVALID_BUFFER_SIZE", "at most 2 GiB"),
+                           ("OpenCL\n[ 9.120001] Out of memory: Killed process 77 (miner)", "run out of main memory")):
+            self.assertIn(part, " ".join(self.output("--from", "-", stdin=text).split()))
 
     def test_dkms_is_held_against_the_kernel_of_the_last_answer(self):
         gpu = "01:00.0 VGA compatible controller [0300]: NVIDIA Corporation GA104 [10de:2484]\n"
@@ -406,44 +352,3 @@ class Pastes(Case):
     def test_text_with_nothing_to_go_on_is_told_what_to_paste(self):
         self.assertIn("echo OpenCL | cldoctor --from -", self.refusal("--from", "-", stdin="It does not work, please help."))
         self.assertIn("4 MB", self.refusal("--from", "-", stdin="x\n" * 2_100_000))
-
-
-class Questions(Case):
-    def test_what_people_type(self):
-        for words, part in (
-            ("10DE:1184", "470 driver"),
-            ("geforce gt 330m", "340 driver"),
-            ("RX 6600 --distribution arch", "pacman -Syu rocm-opencl-runtime"),
-            ("rtx5070", "Blackwell"),
-            ("Radeon 780M", "RDNA3"),
-            ("RX 6700 XT", "1002:73df"),
-            ("10de:10f1", "Not a GPU"),
-            ("1002:6900", "never supported"),
-            ("pyopencl._cl.LogicError: clGetPlatformIDs failed: PLATFORM_NOT_FOUND_KHR", "-1001"),
-            ("clEnqueueNDRangeKernel: error -54", "CL_INVALID_WORK_GROUP_SIZE"),
-            ("clinfo: error while loading shared libraries: libOpenCL.so.1: cannot open shared object file", "loader-missing"),
-            ("Device creation failed: -19.", "not OpenCL's"),
-            ("app: error while loading shared libraries: libamd_comgr.so.2: cannot open shared object file", "find libamd_comgr"),
-            ("cannot open file '/usr/lib/clc/tahiti-amdgcn-mesa-mesa3d.bc': No such file", "does not find libclc"),
-            ("Xid 79", "off the bus"),
-            ("NVRM: Xid (PCI:0000:01:00): 31, pid=7, MMU Fault", "program's own mistake"),
-        ):
-            self.assertIn(part, " ".join(self.output("explain", *words.split()).split()), words)
-        self.assertEqual(self.output("explain", "error -54"), self.output("explain", "error", "-54"))
-        self.refusal("explain", "Direct firmware load failed with error -2")
-        self.assertIn("GTX 1060", self.refusal("explain", "gtx 1061"))
-
-    def test_names_match_as_whole_words_or_not_at_all(self) -> None:
-        for name, family in (("GH200", "Grace Hopper"), ("l4", "Ada"), ("Intel(R) HD Graphics 4600", "Haswell"), ("arc b370", "Xe3")):
-            self.assertIn(family, self.output("explain", name).splitlines()[0], name)
-        for name in ("NVIDIA 510", "Intel Arc B999", "AMD Ryzen 5 3600", "AMD R9"):
-            self.refusal("explain", name)
-
-    def test_a_processor_stands_for_its_gpu(self) -> None:
-        for name, family in (("Intel(R) Core(TM) i5-8250U CPU @ 1.60GHz", "Gen9"), ("i7-1065G7", "Gen11"), ("J4125", "Gen9"),
-                             ("i5-13500", "Alder Lake or Raptor Lake"),
-                             ("Core Ultra 7 258V", "Xe2"), ("Ryzen 7 PRO 7840U", "RDNA3"), ("Ryzen 7 7730U", "Vega"),
-                             ("Ryzen Z1", "RDNA3"), ("i5-9400 with a GTX 1060", "Pascal")):
-            self.assertIn(family, self.output("explain", name).splitlines()[0], name)
-        for name in ("i5-9400F", "i9-10980XE", "Ryzen 5 7500F", "Ryzen Threadripper 7960X", "Pentium P6300"):
-            self.refusal("explain", name)
