@@ -10,9 +10,9 @@ struct Installed {
 
 Installed installed_driver(Inquiry& in) {
     const Modules& modules = in.host.modules;
-    if (in.facts.paste)
-        return {modules.nvidia_version.present() ? modules.nvidia_version.text : version_of(in, "nvidia")};
-    if (modules.nvidia_version.present()) return {modules.nvidia_version.text, modules.nvidia_open};
+    // A text does not tell whether the module is the open one.
+    if (modules.nvidia_version.present())
+        return {modules.nvidia_version.text, in.facts.paste ? std::nullopt : std::optional(modules.nvidia_open)};
     if (modules.on_disk.contains("nvidia") && in.consult(Section::module_files) &&
         !in.host.module_files.nvidia_version.empty()) {
         return {in.host.module_files.nvidia_version, in.host.module_files.nvidia_open};

@@ -182,15 +182,15 @@ bool blame_deadly_drivers(Inquiry& in, const PastedSeries& series) {
 }
 
 void blame_company(Inquiry& in, const PastedSeries& series) {
+    const auto alone = those(series.varied, [](const PastedTrial& trial) { return trial.varied == Varied::driver; });
     Strings good;
     Strings bad;
-    for (const PastedTrial& trial : series.varied) {
-        if (trial.varied == Varied::driver && series.is_cured_by(trial)) good.push_back(file_name(trial.subject));
-        if (trial.varied == Varied::driver && trial.status != 0) bad.push_back(file_name(trial.subject));
+    for (const PastedTrial* trial : alone) {
+        if (series.is_cured_by(*trial)) good.push_back(file_name(trial->subject));
+        if (trial->status != 0) bad.push_back(file_name(trial->subject));
     }
     // Only ocl-icd takes one file for the vendors folder. Other loaders then list nothing, as with no driver.
     const bool may_list_nothing = bad.empty() && series.cure(Varied::no_driver) != nullptr;
-    const auto alone = those(series.varied, [](const PastedTrial& trial) { return trial.varied == Varied::driver; });
     if (good.empty() || alone.size() < 2 || may_list_nothing) return;
     const Message form = bad.empty()
                              ? say("It fails with all drivers together, but not with any of these alone: {good}")

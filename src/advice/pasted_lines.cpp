@@ -153,13 +153,9 @@ Message meaning_of_line(const Knowledge& knowledge, const PastedLine& line) {
     const std::string* error = line.kind == LineKind::error ? lookup(knowledge.tables().error, line.key) : nullptr;
     if (const Sign* sign = line.kind == LineKind::sign ? lookup(knowledge.tables().sign, line.key) : nullptr)
         return prose(sign->cause);
-    const auto* feature = first(knowledge.tables().feature, [&](const auto& entry) {
-        return saying != nullptr && saying->is_general &&
-               matches(before(line.text, "; did you mean"), entry.second.patterns);
-    });
-    if (feature != nullptr)
+    if (const Feature* feature = saying != nullptr && saying->is_general ? knowledge.feature_in(line.text) : nullptr)
         return say("The kernel uses {feature}. That takes {needs}.",
-                   {{"feature", prose(feature->second.name)}, {"needs", prose(feature->second.needs)}});
+                   {{"feature", prose(feature->name)}, {"needs", prose(feature->needs)}});
     if (saying != nullptr && saying->finding.empty()) return prose(saying->meaning);
     if (error != nullptr) return joined({verbatim(line.key), prose(join(split(*error), " "))}, ": ");
     return line.kind == LineKind::crash

@@ -95,6 +95,13 @@ Knowledge::Knowledge(const std::vector<DataFile>& more) {
     chips_ = merge_data_files(files, tables_);
 }
 
+const Feature* Knowledge::feature_in(const std::string& error) const {
+    const std::string words = before(error, "; did you mean");
+    const auto* found =
+        first(tables_.feature, [&](const auto& entry) { return matches(words, entry.second.patterns); });
+    return found != nullptr ? &found->second : nullptr;
+}
+
 SearchConfig Knowledge::search_config() const {
     SearchConfig config = tables_.search;
     append(config.libraries, config.other_drivers);

@@ -39,6 +39,8 @@ public:
     GpuKind kind_of(const Gpu& gpu) const;
     /// What a line of the kernel's log tells of. Null for any other line.
     const EventKind* event_of(const std::string& line) const;
+    /// The part of OpenCL C that a compiler's error is about, or null.
+    const Feature* feature_in(const std::string& error) const;
     /// An unknown id gives a runtime with no properties.
     const Runtime& runtime(const std::string& id) const;
     /// Whether a kernel module is a runtime's own, and not the kernel's.

@@ -1,7 +1,7 @@
 // Posts compare one machine with another, and today with last week. Only what fails now is to be read.
 #pragma once
 
-#include "knowledge/entries.hpp"
+#include "knowledge/posts.hpp"
 
 namespace cldoctor {
 

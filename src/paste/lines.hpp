@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "knowledge/entries.hpp"
+#include "knowledge/posts.hpp"
 #include "model/identity.hpp"
 
 namespace cldoctor {

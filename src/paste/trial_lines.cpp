@@ -66,7 +66,7 @@ std::vector<PastedTrial> take_trials(PlainText& text) {
         head = end;
     }
     text = std::move(rest);
-    if (has_later_listing(text.lines)) trials.clear();
+    if (!trials.empty() && has_later_listing(text.lines)) trials.clear();
     return trials;
 }
 

@@ -144,13 +144,16 @@ std::vector<SettingToTry> settings_to_try(const Inquiry& in) {
 }
 
 std::string line_for_topics(const Inquiry& in, const std::vector<PostTopic>& topics) {
-    Strings commands = each(topics, [&](PostTopic topic) { return command_for_topic(in, topic); });
+    Strings commands;
+    if (any(topics, may_start_a_driver)) {
+        // AMD's packages have a clinfo of their own, for those who have no other.
+        if (has(in.facts.paste.value().mentions, "amd-runtime"))
+            commands.emplace_back("PATH=$PATH:/opt/rocm/bin:/opt/rocm/opencl/bin");
+        commands.emplace_back(running_function);
+    }
     if (has(topics, PostTopic::loading) || has(topics, PostTopic::alone) || has(topics, PostTopic::trials))
-        commands.insert(commands.begin(), trial_function);
-    if (any(topics, may_start_a_driver)) commands.insert(commands.begin(), running_function);
-    // AMD's packages have a clinfo of their own, for those who have no other.
-    if (any(topics, may_start_a_driver) && has(in.facts.paste.value().mentions, "amd-runtime"))
-        commands.insert(commands.begin(), "PATH=$PATH:/opt/rocm/bin:/opt/rocm/opencl/bin");
+        commands.emplace_back(trial_function);
+    for (const PostTopic topic : topics) commands.push_back(command_for_topic(in, topic));
     return filled("{start} '{commands}; echo {mark} {names}' sh 2>&1",
                   {{"start", question_start},
                    {"commands", join(commands, "; ")},

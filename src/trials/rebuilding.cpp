@@ -164,10 +164,7 @@ const Feature* feature_in(const Inquiry& in, const std::string& log) {
     const std::string* line = first(lines, [](const std::string& text) {
         return matches(lower(text), {"*error*", "ptxas fatal*"});
     });
-    const auto* found = first(in.knowledge.tables().feature, [&](const auto& entry) {
-        return line != nullptr && matches(before(*line, "; did you mean"), entry.second.patterns);
-    });
-    return found != nullptr ? &found->second : nullptr;
+    return line != nullptr ? in.knowledge.feature_in(*line) : nullptr;
 }
 
 bool is_harmless_flag(const std::string& flag) {
