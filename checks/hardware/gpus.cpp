@@ -48,8 +48,7 @@ void check_gpus(Inquiry& in) {
     for (const GpuView* gpu : in.suspects()) {
         if (in.facts.paste && site_of(in).is_under_windows) continue;  // The GPU is that of Windows.
         // Of a card that is only spoken of, it is not known that it lacks a runtime from elsewhere.
-        if (in.facts.paste && in.facts.paste->stand_in(gpu->facts->id) != nullptr && !gpu->kind.family->routes.empty())
-            continue;
+        if (gpu->is_hearsay && !gpu->kind.family->routes.empty()) continue;
         if (plan_for(in, *gpu).route == nullptr && !has_runtime(in, *gpu, true)) {
             report_unsupported(in, *gpu);
         } else if (gpu->kind.integrated && card != nullptr &&

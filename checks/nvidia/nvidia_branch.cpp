@@ -22,7 +22,7 @@ Installed installed_driver(Inquiry& in) {
 
 void check_nvidia_branch(Inquiry& in) {
     for (const GpuView* gpu : in.suspects_for("nvidia")) {
-        if (!gpu->kind.known_id || (in.facts.paste && in.facts.paste->stand_in(gpu->facts->id) != nullptr)) continue;
+        if (!gpu->kind.known_id || gpu->is_hearsay) continue;
         const Route& route = *gpu->route("nvidia");
         const Installed installed = installed_driver(in);
         if (installed.version.empty()) return;

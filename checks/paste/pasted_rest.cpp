@@ -32,12 +32,11 @@ Message lister_of(const Inquiry& in) {
 /// A runtime that is not there and one that does not start look the same in a listing.
 Finding unlisted_gpu(Inquiry& in, const GpuView& gpu) {
     const Paste& paste = in.facts.paste.value();
-    const bool is_hearsay = paste.stand_in(gpu.facts->id) != nullptr;
     Finding finding{.id = FindingId::gpu_not_listed,
                     .subject = gpu.facts->id,
                     .summary = say("{program} finds no OpenCL device for the {gpu}",
-                                   {{"program", lister_of(in)}, {"gpu", is_hearsay ? "GPU" : gpu.name}})};
-    if (!is_hearsay) finding.evidence = {identity_of(gpu)};
+                                   {{"program", lister_of(in)}, {"gpu", gpu.is_hearsay ? "GPU" : gpu.name}})};
+    if (!gpu.is_hearsay) finding.evidence = {identity_of(gpu)};
     if (const Route* installed = first(gpu.kind.family->routes, [&](const Route& route) {
             return route.advised && text_shows_installed(in, route.runtime);
         })) {

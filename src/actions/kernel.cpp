@@ -39,6 +39,8 @@ Actions drop_boot_word(const Inquiry& in, const std::string& word) {
                                         {"kernelstub", "kernelstub --delete-options"}}) {
         if (has(modules.boot_tools, tool)) return {at_next_start(run_as_root(command, {word})), {}};
     }
+    // BusyBox's sed would put a file in the place of a link.
+    if (has(in.host.system.tools_lacking, "sed")) return {};
     Actions edits;
     for (const BootWord* place : those(modules.boot_words, [&](const BootWord& one) { return one.word == word; })) {
         const std::string script = filled("{line}s/{word}//", {{"line", place->line}, {"word", word}});

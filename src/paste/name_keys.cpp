@@ -88,8 +88,8 @@ std::vector<Strings> processors_among(const Strings& words) {
     for (const std::string& word : words) {
         if (matches(word,
                     {"intel", "celeron", "pentium", "atom", "i[3579]", "ryzen", "athlon", "xeon", "threadripper"}) ||
-            word == "ultra" || (word == "ai" && series == "ryzen")) {
-            series = matches(word, {"celeron", "pentium", "atom"}) ? "intel" : word;
+            word == "ultra" || (word == "ai" && series == "ryzen") || (word == "core" && series.empty())) {
+            series = matches(word, {"celeron", "pentium", "atom", "core"}) ? "intel" : word;
             since = 0;
         } else if (++since > most_words_before_a_model) {
             series.clear();

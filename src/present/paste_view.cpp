@@ -33,7 +33,7 @@ std::vector<Row> rows_of_paste(const Inquiry& in) {
                         joined({verbatim(platform.name), devices}, ": ")});
     }
     for (const GpuView& gpu : in.survey.gpus) {
-        if (paste.stand_in(gpu.facts->id) != nullptr) continue;
+        if (gpu.is_hearsay) continue;
         // Of several cards of a kind, a listing does not tell which is missing.
         const bool is_shared = gpu.has_device && !has(each(in.survey.devices, &DeviceView::gpu), &gpu);
         const Message state = is_shared             ? Message()

@@ -98,7 +98,10 @@ void Survey::find_gpus() {
     for (const Gpu& gpu : facts_.host.gpus) {
         const GpuKind kind = knowledge_.kind_of(gpu);
         if (is_gpu(gpu, kind, knowledge_.vendor(gpu.vendor_id), facts_.host.gpus))
-            gpus.push_back({&gpu, kind, name_for(gpu, kind)});
+            gpus.push_back({.facts = &gpu,
+                            .kind = kind,
+                            .name = name_for(gpu, kind),
+                            .is_hearsay = facts_.paste && facts_.paste->stand_in(gpu.id) != nullptr});
     }
 }
 

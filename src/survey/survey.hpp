@@ -16,6 +16,7 @@ struct GpuView {
     Message remark;         // Why it is reserved or untested.
     std::string hidden_by;  // The mask variable that reserves it.
     bool has_device = false;
+    bool is_hearsay = false;  // Only the prose of a pasted text names it.
 
     /// "01:00.0 GeForce GTX 770".
     std::string label() const;

@@ -89,6 +89,8 @@ class Questions(Case):
         for name, family in (("Intel(R) Core(TM) i5-8250U CPU @ 1.60GHz", "Gen9"), ("i7-1065G7", "Gen11"), ("J4125", "Gen9"),
                              ("i5-13500", "Alder Lake or Raptor Lake"),
                              ("Core Ultra 7 258V", "Xe2"), ("Ryzen 7 PRO 7840U", "RDNA3"), ("Ryzen 7 7730U", "Vega"),
+                             ("Ryzen AI 9 HX 470", "RDNA3.5"), ("Ryzen 7 260", "RDNA3"), ("Core 7 150U", "Raptor Lake"),
+                             ("Orange Pi 5", "Mali"), ("DGX Spark", "Blackwell"),
                              ("Ryzen Z1", "RDNA3"), ("i5-9400 with a GTX 1060", "Pascal")):
             self.assertIn(family, self.output("explain", name).splitlines()[0], name)
         for name in ("i5-9400F", "i9-10980XE", "Ryzen 5 7500F", "Ryzen Threadripper 7960X", "Pentium P6300"):

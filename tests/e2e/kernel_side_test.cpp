@@ -37,6 +37,10 @@ TEST_F(KernelSide, AWordIsTakenOffTheCommandLineWhereGrubHasItButNotByFix) {
     EXPECT_TRUE(lacks(run().advice(), "grub"));
     EXPECT_TRUE(says(last_report(), {"delete amdgpu from modprobe.blacklist"}));
     fake_proc("/proc/cmdline", "nomodeset\n");
+    write("/etc/default/grub", "GRUB_CMDLINE_LINUX=nomodeset\n");
+    shell("ln -sf /bin/busybox /usr/bin/sed; ln -sf /bin/busybox /bin/sh");
+    EXPECT_TRUE(lacks(run().advice(), "sed"));
+    EXPECT_TRUE(says(last_report(), {"they come from /etc/default/grub"}));
     write("/usr/sbin/grubby", "", "755");
     EXPECT_TRUE(holds(run().advice(), "grubby --update-kernel=ALL --remove-args nomodeset"));
 }

@@ -71,12 +71,11 @@ class ArithmeticBench {
 public:
     ArithmeticBench(const Session& session, Builder& builder, Bench& bench, const NumberType& type,
                     std::shared_ptr<Buffer> results)
-        : session_(session), bench_(bench), type_(type), results_(std::move(results)) {
-        const std::vector<Layout> shapes = shapes_to_try();
+        : session_(session), bench_(bench), type_(type), results_(std::move(results)), shapes_(shapes_to_try()) {
         std::string source(embedded("kernels/bench_arithmetic.cl"));
         if (*type_.extension != '\0')
             source.insert(0, filled("#pragma OPENCL EXTENSION {name} : enable\n", {{"name", type_.extension}}));
-        for (const Layout& shape : shapes) {
+        for (const Layout& shape : shapes_) {
             source += filled("ARITHMETIC({name}, {width}, {lanes}, CHAINS{chains})\n",
                              {{"name", shape.name()},
                               {"width", shape.lanes == 1 ? "" : std::to_string(shape.lanes)},
@@ -91,16 +90,15 @@ public:
     void operator()() {
         session_.announce(Stage::build, type_.figure);
         const Program& program = program_.get();
-        const std::vector<Layout> shapes = shapes_to_try();
         const std::vector<Kernel> kernels =
-            each(shapes, [&](const Layout& shape) { return Session::kernel(program, shape.name()); });
+            each(shapes_, [&](const Layout& shape) { return Session::kernel(program, shape.name()); });
 
         const double brief = session_.is_cpu() ? 0.03 : 0.0015;
         Launch best;
-        for (std::size_t at = 0; at < shapes.size(); ++at) {
+        for (std::size_t at = 0; at < shapes_.size(); ++at) {
             for (const std::size_t group : group_sizes(session_, kernels[at], {64, 256})) {
                 session_.announce(Stage::run, type_.figure);
-                Launch launch{&kernels[at], shapes[at], group};
+                Launch launch{&kernels[at], shapes_[at], group};
                 resize(launch, brief);
                 check(launch);
                 if (launch.rate > best.rate) best = launch;
@@ -202,6 +200,7 @@ private:
     Bench& bench_;
     NumberType type_;
     std::shared_ptr<Buffer> results_;
+    std::vector<Layout> shapes_;
     std::shared_future<Program> program_;
 };
 
