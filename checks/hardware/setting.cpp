@@ -49,8 +49,9 @@ void check_setting(Inquiry& in) {
                              "sudo hides problems with permissions and variables: run cldoctor again without sudo")},
              .by = {.scope = Scope::access}});
     }
-    if (site_of(in).is_under_windows && (!(in.facts.paste ? !in.survey.gpus.empty() : in.survey.any_gpu_works()) ||
-                                         in.driver_of("nvidia") != nullptr)) {
+    const bool may_be_nvidias = in.facts.paste ? in.survey.gpus.empty() && !has(in.facts.paste->mentions, "amd-runtime")
+                                               : !in.survey.any_gpu_works();
+    if (site_of(in).is_under_windows && (may_be_nvidias || in.driver_of("nvidia") != nullptr)) {
         in.report(
             Impact::none,
             {.id = FindingId::gpu_unsupported,

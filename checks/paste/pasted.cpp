@@ -13,7 +13,8 @@ void sight_what_works(Inquiry& in) {
     const auto is_cached = [&](const std::string& name) {
         return !has(paste.sought, name) && has(each(each(in.host.libraries, &Library::path), file_name), name);
     };
-    if (!in.survey.devices.empty() || has(tools, "clinfo") || is_cached("libOpenCL.so.1"))
+    if (!in.survey.devices.empty() || has(tools, "clinfo") || is_cached("libOpenCL.so.1") ||
+        (paste.has_loaders_package && !has(paste.sought, "libOpenCL.so.1")))
         in.book.sight({Sighting::Kind::library_loads, "libOpenCL.so.1"});
     if (is_cached("libOpenCL.so")) in.book.sight({Sighting::Kind::library_loads, "libOpenCL.so"});
     for (const auto& entry : in.knowledge.tables().vendor) {
@@ -60,13 +61,8 @@ Claim claim_from_line(const Inquiry& in, const PastedLine& line, const LineVerdi
     // A message has the same words on machines that need different cures.
     if (std::optional<Fix>& fix = claim.finding.fix; fix && line.kind != LineKind::crash)
         fix->text = say("This is the usual cure, which may not fit this machine:") + fix->text;
-    if (id == loader_missing || id == dev_link_missing) {
-        for (const Gpu& gpu : in.facts.paste->named) {
-            const Family* family = in.knowledge.kind_of(gpu).family;
-            if (family != nullptr && family->routes.empty() && !family->note.empty())
-                claim.finding.fix = Fix{prose(family->note) + say("A loader alone gives no device.")};
-        }
-    }
+    if (const Family* board = id == loader_missing || id == dev_link_missing ? board_without_opencl(in) : nullptr)
+        claim.finding.fix = Fix{prose(board->note) + say("A loader alone gives no device.")};
     // The file may be there, in a folder where nothing looks.
     for (const std::string& path : in.facts.paste->found.value_or(Strings())) {
         if (file_name(path) == claim.finding.subject) claim.finding.evidence.push_back(text_says("Found: " + path));
@@ -135,7 +131,9 @@ void check_pasted(Inquiry& in) {
     std::stable_sort(claims.begin(), claims.end(), [](const Claim& a, const Claim& b) { return a.basis < b.basis; });
     for (const Claim& claim : claims) {
         const Saying* saying = lookup(in.knowledge.tables().saying, claim.finding.subject);
-        if (saying != nullptr && any(saying->not_with, [&](const std::string& cue) { return has(cues, cue); }))
+        const auto holds = [&](const std::string& cue) { return has(cues, cue); };
+        if (saying != nullptr &&
+            (any(saying->not_with, holds) || (!saying->only_with.empty() && !any(saying->only_with, holds))))
             continue;
         in.book.claim(claim);
         cues.push_back(name_of(claim.finding.id));

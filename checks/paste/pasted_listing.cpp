@@ -136,6 +136,23 @@ void blame_nouveau(Inquiry& in, const GpuView& gpu) {
               .fix = as_a_guess({say("Which version it needs depends on its chip, which the text does not show.")})});
 }
 
+void blame_twins(Inquiry& in) {
+    const std::vector<Platform>& platforms = in.survey.ordinary->seen.platforms;
+    const Platform* twin = first(platforms, [&](const Platform& one) {
+        return !one.devices.empty() && any(platforms, [&](const Platform& other) {
+            return &other < &one && other.name == one.name &&
+                   each(other.devices, &Device::name) == each(one.devices, &Device::name);
+        });
+    });
+    if (twin == nullptr) return;
+    in.report(Impact::defect,
+              {.id = FindingId::icd_duplicate,
+               .subject = twin->name,
+               .summary = prose(in.knowledge.tables().finding.at("icd-duplicate").title),
+               .evidence = {say("The platform {name} is listed twice, with the same devices.", {{"name", twin->name}})},
+               .fix = usual_guess(in, FindingId::icd_duplicate)});
+}
+
 void check_pasted_listing(Inquiry& in) {
     if (!in.facts.paste) return;
     for (const GpuView& gpu : in.survey.gpus) blame_nouveau(in, gpu);
@@ -145,6 +162,7 @@ void check_pasted_listing(Inquiry& in) {
     blame_set_variables(in);
     blame_absent_nodes(in);
     blame_missing_icd(in);
+    blame_twins(in);
     for (const GpuView* gpu : in.suspects()) blame_opt_in(in, *gpu);
 }
 

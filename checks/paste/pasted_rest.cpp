@@ -47,6 +47,7 @@ Finding unlisted_gpu(Inquiry& in, const GpuView& gpu) {
         }
         finding.evidence.push_back(say("The text shows that {runtime} is installed.",
                                        {{"runtime", prose(in.knowledge.runtime(installed->runtime).name)}}));
+        append(finding.evidence, known_problems(in, installed->runtime, &gpu));
         if (installed->abandoned && installed->runtime != "nvidia" && !gpu.kind.family->note.empty())
             finding.evidence.push_back(prose(gpu.kind.family->note));
         return finding;
@@ -97,6 +98,13 @@ Messages unexplained_lines(const Inquiry& in, bool is_beside_a_finding) {
     return evidence;
 }
 
+/// A search for VGA in lspci's output leaves out a card for computing, so the poster must not speak of one.
+bool shows_only_displays(const Inquiry& in) {
+    return !in.survey.gpus.empty() && in.facts.paste.value().makers.empty() && !site_of(in).is_under_windows &&
+           all(in.survey.gpus,
+               [](const GpuView& gpu) { return gpu.kind.family != nullptr && gpu.kind.family->display_only; });
+}
+
 Finding empty_listing(Inquiry& in) {
     const Strings platforms = each(in.survey.ordinary->seen.platforms, &Platform::name);
     Finding finding{.id = FindingId::unexplained,
@@ -114,6 +122,15 @@ Finding empty_listing(Inquiry& in) {
     if (const Claim* claim = in.book.find([](const Claim& one) { return one.excuse == GpuStatus::unsupported; })) {
         finding.evidence.push_back(say("{fact}.", {{"fact", claim->finding.summary}}));
         finding.fix = install(in, "pocl", say("Install PoCL, which runs OpenCL on the CPU."));
+    } else if (platforms.empty() && shows_only_displays(in)) {
+        finding.id = FindingId::runtime_missing;
+        finding.summary = say("No GPU here can be used for OpenCL, and there is no OpenCL driver for the CPU");
+        finding.fix = as_a_guess(install(in, "pocl", say("Install PoCL, which runs OpenCL on the CPU.")));
+    } else if (const Family* board = board_without_opencl(in); board != nullptr && platforms.empty()) {
+        finding.id = FindingId::gpu_unsupported;
+        finding.summary = say("The makers of this board offer no OpenCL for its GPU");
+        finding.fix =
+            as_a_guess(install(in, "pocl", prose(board->note) + say("Install PoCL, which runs OpenCL on the CPU.")));
     }
     return finding;
 }

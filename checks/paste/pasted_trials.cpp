@@ -137,20 +137,19 @@ bool blame_surroundings(Inquiry& in, const PastedSeries& series) {
 
 bool blame_unset_variable(Inquiry& in, const PastedSeries& series) {
     for (const SettingToTry& known : settings_to_try(in)) {
-        const std::string setting = known.name + "=" + known.value;
+        const Strings assignments = known.assignments();
         const PastedTrial* cure = first(series.varied, [&](const PastedTrial& trial) {
-            return trial.varied == Varied::setting && trial.subject == setting && series.is_cured_by(trial);
+            return trial.varied == Varied::setting && trial.subject == assignments.front() && series.is_cured_by(trial);
         });
         if (cure == nullptr) continue;
-        const Message advice = known.stopgap != nullptr ? prose(known.stopgap->cause) + prose(known.stopgap->advice)
-                                                        : say("Set the variable.");
-        claim_for_series(in, series,
-                         {.id = known.runtime == "rusticl" ? FindingId::rusticl_not_enabled : FindingId::known_problem,
-                          .subject = known.name,
-                          .summary = say("It works when it is started with {setting}", {{"setting", setting}}),
-                          .evidence = {series.outcome_with(*cure)},
-                          .fix = realise(in, {advice, need::Change{set_variables({{known.name, known.value}})}})},
-                         in.suspects_for(known.runtime));
+        claim_for_series(
+            in, series,
+            {.id = known.runtime == "rusticl" ? FindingId::rusticl_not_enabled : FindingId::known_problem,
+             .subject = known.variables.begin()->first,
+             .summary = say("It works when it is started with {setting}", {{"setting", join(assignments, " ")}}),
+             .evidence = {series.outcome_with(*cure)},
+             .fix = realise(in, {known.advice, need::Change{set_variables(known.variables)}})},
+            in.suspects_for(known.runtime));
         return true;
     }
     return false;

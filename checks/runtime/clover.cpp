@@ -49,8 +49,10 @@ void check_clover(Inquiry& in) {
         const Route* rusticl = gpu.route("rusticl");
         if (rusticl != nullptr && in.driver_of("rusticl") != nullptr && !rusticl->variables.empty()) {
             const Trial trial = try_changes(in, set_variables(rusticl->variables));
-            if (trial.gained())
-                finding.fix = fix_from(in, say("Enable Mesa's newer runtime, rusticl, which is installed."), trial);
+            const Message advice = say("Enable Mesa's newer runtime, rusticl, which is installed.");
+            if (trial.gained()) finding.fix = fix_from(in, advice, trial);
+            if (in.facts.paste && in.variable(rusticl->variables.begin()->first) == nullptr)
+                finding.fix = realise(in, {advice, need::Change{set_variables(rusticl->variables)}});
         }
         // A poster who speaks of the maker's runtime has tried it.
         if (!finding.fix && gpu.kind.family != nullptr &&

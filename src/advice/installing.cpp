@@ -228,6 +228,14 @@ Fix install_nvidia_opencl(Inquiry& in) {
     return newest != nullptr && !drops_a_card ? install(in, without_kernel_part(**newest), advice) : Fix{advice};
 }
 
+Message opt_in_of(const Route& route) {
+    Message text;
+    for (const auto& [name, value] : route.variables)
+        text += say("It offers this GPU only to programs that start with {name}={value}.",
+                    {{"name", name}, {"value", value}});
+    return text;
+}
+
 }  // namespace
 
 Plan plan_for(const Inquiry& in, const GpuView& gpu, const Strings& avoid) {
@@ -265,7 +273,7 @@ Fix install_planned(Inquiry& in, const GpuView& gpu, const Plan& plan) {
         return {say("It needs {runtime}, with its OpenCL part.", {{"runtime", label_of(in, *plan.route)}})};
     // What is packaged for a GPU differs from release to release, and a text need not name the release.
     if (in.facts.paste && in.catalog.is_of_any_release() && plan.route != nullptr && plan.route->runtime != "nvidia")
-        return {say("Install {runtime}.", {{"runtime", label_of(in, *plan.route)}})};
+        return {say("Install {runtime}.", {{"runtime", label_of(in, *plan.route)}}) + opt_in_of(*plan.route)};
     return gpu.facts->driver == "nvidia" ? install_nvidia_opencl(in) : replace_runtime(in, gpu, plan);
 }
 
@@ -284,11 +292,7 @@ Fix replace_runtime(Inquiry& in, const GpuView& gpu, const Plan& plan) {
     if (is_too_old && !is_nvidia)
         fix.text = say("The GPU needs {runtime}, which this release of the distribution does not have for it.",
                        {{"runtime", label_of(in, route)}});
-    for (const auto& [name, value] : route.variables) {
-        const Message hint = say("It offers this GPU only to programs that start with {name}={value}.",
-                                 {{"name", name}, {"value", value}});
-        fix.text += is_too_old ? aside(hint) : hint;
-    }
+    if (!route.variables.empty()) fix.text += is_too_old ? aside(opt_in_of(route)) : opt_in_of(route);
     if (const GpuView* casualty = plan.offer != nullptr ? casualty_of(in, *plan.offer, gpu) : nullptr) {
         return {say("This GPU needs {runtime}, but that would take OpenCL away from the {other}. One of the two "
                     "has to do without.",

@@ -160,7 +160,7 @@ std::optional<Obstacle> firmware_obstacle(Inquiry& in, const GpuView& gpu) {
     const SystemNames& names = in.knowledge.tables().system;
     const Strings log = kernel_lines(in, gpu).or_empty();
     const std::string* surrender = first(log, [&](const std::string& line) { return matches(line, names.surrenders); });
-    if (surrender == nullptr && !gpu.facts->driver.empty()) return std::nullopt;
+    if (surrender == nullptr && (!gpu.facts->driver.empty() || gpu.facts->driver_unseen)) return std::nullopt;
     for (const std::string& line : log) {
         const Strings words = split(line, " '\":,()");
         const std::string* file = first(words, [](const std::string& word) {

@@ -29,6 +29,35 @@ LineVerdict verdict_on_sign(const Inquiry& in, const Sign& sign) {
             in.knowledge.runtime(sign.runtime).maker};
 }
 
+const Feature* feature_of(const Knowledge& knowledge, const PastedLine& line) {
+    const Saying* saying = saying_of(knowledge, line);
+    return saying != nullptr && saying->quotes_a_kernel ? knowledge.feature_in(line.text) : nullptr;
+}
+
+Message use_of(const Feature& feature) {
+    return say("The kernel uses {feature}. That takes {needs}.",
+               {{"feature", prose(feature.name)}, {"needs", prose(feature.needs)}});
+}
+
+LineVerdict verdict_on_feature(const Feature& feature) {
+    return {{.id = FindingId::kernel_exceeds_device,
+             .summary = say("The compiler rejects a kernel's use of {feature}", {{"feature", prose(feature.name)}}),
+             .fix = as_a_guess({use_of(feature) + say("If the device has that, ask for it in the source or with "
+                                                      "-cl-std. Otherwise do without it, or use another device.")})}};
+}
+
+/// A size in bytes that no device of the listing allows.
+std::optional<LineVerdict> verdict_on_buffer(const Inquiry& in, const std::string& line) {
+    const auto limits = each(in.survey.devices, [](const DeviceView& device) { return device.facts->largest_buffer; });
+    const auto size = number_in(before(trim(after(line, " size "), " :=.,)"), " "));
+    if (limits.empty() || has(limits, 0U) || !size || *size <= std::ranges::max(limits)) return std::nullopt;
+    return LineVerdict{
+        {.id = FindingId::app_call_failed,
+         .summary = say("The program asks for a buffer of {size}, and no device here allows more than {limit}",
+                        {{"size", size_text(*size)}, {"limit", size_text(std::ranges::max(limits))}}),
+         .fix = Fix{say("Have the program use smaller buffers, or use a device with more memory.")}}};
+}
+
 std::optional<LineVerdict> verdict_on_linker(Inquiry& in, const PastedLine& line) {
     using enum FindingId;
     const std::string lacking = before(before(line.text, " => not found"), ", needed by ");  // By ldd and by ld.
@@ -65,7 +94,7 @@ std::optional<LineVerdict> verdict_on_linker(Inquiry& in, const PastedLine& line
         return verdict(
             is_drivers ? icd_library_invalid : app_hurdle, say("{library} is there, but cannot be loaded"),
             {error.kind == LinkerError::Kind::undefined_symbol
-                 ? say("It meets a library of another release than it was built for. Often that is a copy "
+                 ? say("Look with \"ldd\" for a library of another release than it was built for. Often that is a copy "
                        "which the program has brought, or one on LD_LIBRARY_PATH.")
                  : say("Install it and the libraries that it needs from one release, for this kind of CPU.")});
     }
@@ -108,7 +137,9 @@ std::optional<LineVerdict> verdict_on_crash(Inquiry& in, const std::string& libr
 std::optional<LineVerdict> verdict_on_line(Inquiry& in, const PastedLine& line) {
     const Saying* saying = saying_of(in.knowledge, line);
     const Sign* sign = line.kind == LineKind::sign ? lookup(in.knowledge.tables().sign, line.key) : nullptr;
+    if (const Feature* feature = feature_of(in.knowledge, line)) return verdict_on_feature(*feature);
     if (saying != nullptr) return verdict_on_saying(in, *saying);
+    if (line.key == "CL_INVALID_BUFFER_SIZE") return verdict_on_buffer(in, line.text);
     if (sign != nullptr) return verdict_on_sign(in, *sign);
     if (line.kind == LineKind::linker) return verdict_on_linker(in, line);
     if (line.kind == LineKind::crash && !line.key.empty() && !line.is_of_a_driver)
@@ -139,6 +170,14 @@ const std::string* own_loader_in(const Paste& paste) {
     });
 }
 
+const Family* board_without_opencl(const Inquiry& in) {
+    const std::vector<Gpu>& named = in.facts.paste.value().named;
+    const Family* family =
+        named.size() == 1 && !named.front().on_pci ? in.knowledge.kind_of(named.front()).family : nullptr;
+    return family != nullptr && family->routes.empty() && !family->note.empty() && !family->products.empty() ? family
+                                                                                                             : nullptr;
+}
+
 Message unbuilt_module(const std::string& module) {
     return say("DKMS has not built the module {module} for the running kernel", {{"module", module}});
 }
@@ -153,9 +192,7 @@ Message meaning_of_line(const Knowledge& knowledge, const PastedLine& line) {
     const std::string* error = line.kind == LineKind::error ? lookup(knowledge.tables().error, line.key) : nullptr;
     if (const Sign* sign = line.kind == LineKind::sign ? lookup(knowledge.tables().sign, line.key) : nullptr)
         return prose(sign->cause);
-    if (const Feature* feature = saying != nullptr && saying->is_general ? knowledge.feature_in(line.text) : nullptr)
-        return say("The kernel uses {feature}. That takes {needs}.",
-                   {{"feature", prose(feature->name)}, {"needs", prose(feature->needs)}});
+    if (const Feature* feature = feature_of(knowledge, line)) return use_of(*feature);
     if (saying != nullptr && saying->finding.empty()) return prose(saying->meaning);
     if (error != nullptr) return joined({verbatim(line.key), prose(join(split(*error), " "))}, ": ");
     return line.kind == LineKind::crash

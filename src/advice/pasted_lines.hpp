@@ -23,6 +23,8 @@ const Saying* saying_of(const Knowledge& knowledge, const PastedLine& line);
 /// The fix that `explain` gives for a finding.
 Message usual_fix_for(const Inquiry& in, FindingId id);
 Fix as_a_guess(Fix fix);
+/// The family of its GPU, if the prose names one board and nothing else, and no runtime serves that.
+const Family* board_without_opencl(const Inquiry& in);
 Message unbuilt_module(const std::string& module);
 /// Whether a library lies where distributions keep theirs.
 bool is_in_system_folder(const std::string& path);

@@ -17,11 +17,13 @@ struct Saying {
     Strings unless;                      // Patterns for lines that only look like it, in their own letter case.
     Strings ended_by;                    // Patterns for a later line that shows it to be so no more.
     Strings not_with;                    // The cues of posts in which it has other causes than its finding.
+    Strings only_with;                   // If there are any, it names its finding only in a post with one of these.
     bool is_usual_beside_a_gpu = false;  // Programs say it of a CPU as a matter of course.
     bool is_usual_without_a_gpu = false;
-    bool is_general = false;  // It is for the lines that nothing else knows.
+    bool is_general = false;       // It is for the lines that nothing else knows.
+    bool quotes_a_kernel = false;  // The line may name a `feature`.
     CLDOCTOR_FIELDS(patterns, finding, meaning, advice, is_sure, maker, lists_nothing, unless, ended_by, not_with,
-                    is_usual_beside_a_gpu, is_usual_without_a_gpu, is_general)
+                    only_with, is_usual_beside_a_gpu, is_usual_without_a_gpu, is_general, quotes_a_kernel)
 };
 
 /// Words that tell what a post is about. They prove nothing.
@@ -43,7 +45,8 @@ struct Phrases {
     Strings past;        // A line before a fault that is over.
     Strings cured;       // A line after it,
     Strings denial;      // unless it has one of these.
-    CLDOCTOR_FIELDS(sentence, comparison, elsewhere, other_time, place, enclosure, past, cured, denial)
+    std::map<std::string, Strings> english;  // No patterns: a message of the system's, and its translations.
+    CLDOCTOR_FIELDS(sentence, comparison, elsewhere, other_time, place, enclosure, past, cured, denial, english)
 };
 
 /// A common cause of some kind of trouble, for a post that does not show its own. The text must be true of any machine.

@@ -71,6 +71,7 @@ struct Paste {
     std::vector<PostTopic> shown;
     Strings absent;  // The paths that ls did not find.
     bool lacks_clinfo = false;
+    bool has_loaders_package = false;
     bool root_gets_more = false;
     bool another_lists_more = false;  // Another program, place or time.
     Strings mentions;                 // The cues in it, such as "conda".
@@ -88,7 +89,7 @@ struct Paste {
     Strings makers;      // The PCI vendors that the poster speaks of, by name or by their runtime.
     CLDOCTOR_FIELDS(is_mixed, lacks_clinfo, trials, dead_links, unbuilt, makers, inside, another_lists_more, lister,
                     choice, named, found, loaded, sought, service_user, service_groups, mentions, flatpak_runtimes,
-                    tools, lines, reported, other_system, kernel, shown, absent, root_gets_more)
+                    tools, lines, reported, other_system, kernel, shown, absent, root_gets_more, has_loaders_package)
 
     /// The card that stands in for the GPU of this id, if only the prose names it. Otherwise null.
     const Gpu* stand_in(const std::string& id) const {

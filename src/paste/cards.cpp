@@ -147,6 +147,16 @@ Gpu CardNames::card_with_id(const std::string& id) const {
             .name = product_in(rest.substr(0, rest.find('\n')))};
 }
 
+std::string CardNames::display_called(const std::string& name) const {
+    for (const auto& [key, chip] : knowledge_.tables().chip) {
+        const Family* family = lookup(knowledge_.tables().family, chip.family);
+        for (const std::string& id : family != nullptr && family->display_only ? chip.ids : Strings()) {
+            if (const std::string own = card_with_id(id).name; !own.empty() && name.ends_with(" " + own)) return id;
+        }
+    }
+    return "";
+}
+
 std::vector<Gpu> CardNames::cards_called(const std::string& name) const {
     // The chip and the model each narrow it down.
     Match all;

@@ -21,6 +21,8 @@ public:
     /// Names that differ from it in one letter.
     Strings near_misses(const std::string& name) const;
     Gpu card_with_id(const std::string& id) const;
+    /// The id of the virtual or management display that lspci calls so, or nothing. Their makers have no brands.
+    std::string display_called(const std::string& name) const;
     /// The PCI vendor that a name gives away, or nothing.
     std::string vendor_in(const std::string& name) const;
     Strings vendors_in(const std::string& sentence) const;

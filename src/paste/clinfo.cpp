@@ -22,6 +22,7 @@ private:
         listing_.begin("clinfo", platforms);
         is_open_ = true;
         json_lists_ = 0;
+        announced_.reset();
     }
 
     /// Two drivers can have one name. Each is named once for its properties, and once for its devices.
@@ -44,7 +45,14 @@ private:
                 return found.has_value();
             });
         };
-        if (is({"Number of platforms", "#PLATFORMS"}) && number_in(value)) return begin(number_in(value));
+        if (is({"Number of platforms", "#PLATFORMS"}) && number_in(value)) {
+            // Other programs print a count too, and go on in their own way.
+            is_open_ = false;
+            announced_ = number_in(value);
+            if (announced_ == 0U || listing_.platforms().empty()) begin(announced_);
+            return;
+        }
+        if (announced_ && is({"Platform Name", "CL_PLATFORM_NAME"})) begin(announced_);
         if (contains(line, "\"platforms\"") && contains(line, "["))
             return begin(contains(line, "[ ]") || contains(line, "[]") ? std::optional<std::uint64_t>(0)
                                                                        : std::nullopt);
@@ -61,8 +69,8 @@ private:
         // A search through the output may leave only the devices' names.
         if (listing_.tools().empty() && line.starts_with("Device Name ")) begin();
         if (!listing_.is_of("clinfo") || !is_open_) return;
-        if (line.starts_with("NULL platform behavior") || line.starts_with("ICD loader properties") ||
-            line.starts_with("icd_loader")) {
+        // rocminfo's agents have rows of the same names.
+        if (matches(line, {"NULL platform behavior*", "ICD loader properties*", "icd_loader*", "Agent [0-9]*"})) {
             is_open_ = false;
             if (json_lists_ > 0) listing_.extent.devices = listing_.device_count();
         } else if (is({"Platform Name", "CL_PLATFORM_NAME"})) {
@@ -94,6 +102,7 @@ private:
     PastedListing& listing_;
     bool is_open_ = false;
     std::size_t json_lists_ = 0;
+    std::optional<std::uint64_t> announced_;  // The count of a listing whose first platform has not come yet.
 };
 
 }  // namespace

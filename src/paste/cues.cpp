@@ -63,7 +63,7 @@ private:
 bool is_boilerplate(const std::string& line) {
     return matches(line, {std::string(answer_mark) + "*", "ls: *", "sh: *", "grep: *", "find: *", "env: *", "Sought: *",
                           "Found: *", "model name*", "head: *", "Inside: *", "Changed: *", "* require this *",
-                          "\"*\" (* or later)*", "Packages: *", "*VirtualBox version: *"});
+                          "\"*\" (* or later)*", "Packages: *", "*VirtualBox version: *", "*/var/crash/*"});
 }
 
 }  // namespace
@@ -74,7 +74,7 @@ void read_cues(const Post& post) {
     for (std::size_t at = 0; at < post.lines.size(); ++at) {
         const std::string& line = post.lines[at];
         if (std::min(at, post.lines.size() - 1 - at) >= cued_lines_at_each_end || is_boilerplate(line) ||
-            (has(post.answered, PostTopic::faults) && is_logged_crash(line)))
+            (has(post.answered, PostTopic::faults) && (is_logged_crash(line) || contains(line, "ut of memory: Kill"))))
             continue;
         whole.add_line(line);
         own.add_line(without_comparisons(line, post.phrases()));

@@ -1,12 +1,9 @@
 #include "base/lists.hpp"
 #include "base/text.hpp"
-#include "paste/readers.hpp"
+#include "paste/shown_gpus.hpp"
 
 namespace cldoctor {
 namespace {
-
-constexpr std::size_t most_pasted_gpus = 32;
-constexpr std::size_t most_name_searches = 100;
 
 /// "01:00.0", "0000:01:00.0" or nvidia-smi's "00000000:01:00.0", in full. Empty for any other word.
 std::string address_from(const std::string& word) {
@@ -22,11 +19,6 @@ std::string address_from(const std::string& word) {
                : "";
 }
 
-/// It goes into no command, but it is compared with names that do.
-std::string driver_from(const std::string& word) {
-    return matches(word, {"N/A", "none", "*[!A-Za-z0-9_-]*"}) ? "" : shortened(word, 32);
-}
-
 /// The words after inxi's "key:", up to its next key.
 std::string inxi_value(const std::string& entry, const std::string& key) {
     Strings words = split(after(entry, " " + key + ": "));
@@ -37,7 +29,7 @@ std::string inxi_value(const std::string& entry, const std::string& key) {
 
 class HardwareReader {
 public:
-    explicit HardwareReader(const Post& post) : post_(post), lines_(post.lines), names_(post.names) {}
+    explicit HardwareReader(const Post& post) : post_(post), lines_(post.lines), names_(post.names), gpus_(post) {}
 
     void read() {
         for (std::size_t at = 0; at < lines_.size(); ++at) {
@@ -54,6 +46,8 @@ public:
             if (is_about_graphics &&
                 matches(line, {"Device-[0-9]: *", "Card-[0-9]: *", "Graphics: Device-1: *", "Graphics: Card*: *"}))
                 read_inxi();
+            if (line.starts_with("*-display")) read_lshw();
+            if (matches(line, {"* (kernel driver in use: *)"})) read_resolve_checker(line);
             read_nvidia_smi(line);
             if (line.starts_with("Agent ")) read_rocminfo();
             if (matches(line, {"* GPU ??:??.? *: *", "*??:??.? is ????:????, *; kernel driver: *"})) read_own(line);
@@ -65,7 +59,7 @@ public:
         }
         const std::vector<Gpu>& gpus = post_.host.gpus;
         if (has(post_.answered, PostTopic::gpus) && has(post_.paste.tools, "lspci")) post_.mark_read(Section::gpus);
-        if (has_bus_list_ && !any(gpus, &Gpu::is_vague) && !any(gpus, &Gpu::id_unseen) &&
+        if (post_.has_bus_list() && !any(gpus, &Gpu::is_vague) && !any(gpus, &Gpu::id_unseen) &&
             !any(gpus, &Gpu::driver_unseen))
             post_.show(PostTopic::gpus);
     }
@@ -80,52 +74,10 @@ private:
         return entry;
     }
 
-    /// Several tools tell of the same card, each with a part of the facts.
-    void add(const char* tool, const std::string& address, std::string id, const std::string& name,
-             const std::optional<std::string>& driver, const std::string& number = "") {
-        if (++searches_ > most_name_searches) return;
-        if (id.empty() && matches(name, {"* Device ????"}))
-            id = card_id_in(names_.vendor_in(name) + ":" + name.substr(name.size() - 4), names_.vendors());
-        const std::vector<Gpu> named = id.empty() ? names_.cards_called(name) : std::vector{names_.card_with_id(id)};
-        // A name that several families share says too little.
-        Gpu card = named.size() == 1 ? named.front() : Gpu{.on_pci = true, .pci_class = "0300"};
-        if (card.vendor_id.empty()) card.vendor_id = names_.vendor_in(name);
-        if (!id.empty() && !post_.knowledge.kind_of(card).known_id &&
-            post_.knowledge.vendor(card.vendor_id).brands.empty())
-            return;
-        if (card.vendor_id.empty()) return;
-        // One id can stand for several models, and lspci does not tell which it is.
-        if (const std::string models = product_in(replaced(name, "[AMD/ATI]", ""));
-            id.empty() && named.size() == 1 && contains(name, "]") && matches(models, {"*[0-9]*/*"}) &&
-            !matches(models, {"*[!A-Za-z0-9 ./-]*"}))
-            card.name = shortened(models, 60);
-        // Words that a stranger has chosen do not belong in a headline.
-        if (card.device_id.empty() && matches(card.name, {"*[!A-Za-z0-9 ()./-]*"})) card.name.clear();
-        post_.note(tool);
-        has_bus_list_ = has_bus_list_ || matches(tool, {"lspci", "inxi"});
-        std::vector<Gpu>& gpus = post_.host.gpus;
-        // A tool that numbers its cards names each of them once.
-        Gpu* same = first(gpus, [&](const Gpu& known) {
-            if (!address.empty() && contains(known.id, ":")) return known.id == address;
-            const std::string* place = lookup(places_, tool + known.id);
-            return known.vendor_id == card.vendor_id && (place == nullptr || *place == number) &&
-                   (known.device_id.empty() || card.device_id.empty() ||
-                    post_.knowledge.kind_of(known).family == post_.knowledge.kind_of(card).family);
-        });
-        if (same == nullptr && gpus.size() == most_pasted_gpus) return;
-        card.id = !address.empty() ? address : same != nullptr ? same->id : "#" + std::to_string(gpus.size() + 1);
-        card.driver_unseen = same == nullptr || same->driver_unseen;
-        if (same == nullptr) same = &gpus.emplace_back(card);
-        card.driver = same->driver;
-        if (!id.empty() || same->device_id.empty()) *same = card;
-        if (driver) std::tie(same->driver, same->driver_unseen) = std::pair(driver_from(*driver), false);
-        places_[tool + same->id] = number;
-    }
-
     void read_lspci(const std::string& address, const std::string& rest) {
         if (contains(rest, ", driver ") && !card_id_in(rest, names_.vendors()).empty())
-            return add("cldoctor", address, card_id_in(rest, names_.vendors()), before(rest, ","),
-                       before(after(rest, ", driver "), ","));
+            return gpus_.add("cldoctor", address, card_id_in(rest, names_.vendors()), before(rest, ","),
+                             before(after(rest, ", driver "), ","));
         if (!matches(rest, {"VGA compatible controller*", "3D controller*", "Display controller*",
                             "Processing accelerators*", "03[08][02]: *"}))
             return;
@@ -141,7 +93,7 @@ private:
                 ? std::optional(before(after(entry, "Kernel driver in use: "), " "))
                 : std::nullopt;
         const std::string name = before(before(after(rest, ": "), " (rev"), " (prog-if");
-        add("lspci", address, card_id_in(rest, names_.vendors()), name, driver);
+        gpus_.add("lspci", address, card_id_in(rest, names_.vendors()), name, driver);
     }
 
     void read_inxi() {
@@ -161,12 +113,29 @@ private:
                                   "*bluetooth*", "*camera*", "*avs*"}) ||
             matches(driver, {"snd*", "sof*", "iwl*", "btusb", "uvc*", "e1000*", "ig[bc]"}))
             return;
-        add("inxi", address_from(inxi_value(entry, "bus-ID")), card_id_in(entry, names_.vendors()), name,
-            driver.empty() ? std::nullopt : std::optional(driver), before(after(entry, "-"), ":"));
+        gpus_.add("inxi", address_from(inxi_value(entry, "bus-ID")), card_id_in(entry, names_.vendors()), name,
+                  driver.empty() ? std::nullopt : std::optional(driver), before(after(entry, "-"), ":"));
+    }
+
+    void read_lshw() {
+        std::map<std::string, std::string> fields;
+        for (std::size_t next = at_ + 1; next < lines_.size() && matches(lines_[next], {"[a-z]*: *"}); ++next)
+            fields[before(lines_[next], ": ")] = after(lines_[next], ": ");
+        const std::string name = fields["vendor"] + " " + fields["product"];
+        const std::string driver = before(after(fields["configuration"], "driver="), " ");
+        const bool is_said = !driver.empty() || lines_[at_].ends_with(" UNCLAIMED");
+        gpus_.add("lshw", address_from(after(fields["bus info"], "@")), card_id_in(name, names_.vendors()), name,
+                  is_said ? std::optional(driver) : std::nullopt, std::to_string(at_));
+    }
+
+    void read_resolve_checker(const std::string& line) {
+        const std::string driver = trim(after(line, "in use: "), "-)");
+        gpus_.add("davinci-resolve-checker", "", "", before(line, " (kernel"),
+                  driver.empty() ? std::nullopt : std::optional(driver), std::to_string(at_));
     }
 
     void add_nvidias(const std::string& address, const std::string& name, const std::string& number = "") {
-        add("nvidia-smi", address, "", "NVIDIA " + replaced(name, "NVIDIA ", ""), "nvidia", number);
+        gpus_.add("nvidia-smi", address, "", "NVIDIA " + replaced(name, "NVIDIA ", ""), "nvidia", number);
         post_.show(PostTopic::nvidia);
     }
 
@@ -195,7 +164,8 @@ private:
         const std::string entry = entry_until([](const std::string& line) { return line.starts_with("Agent "); }, 25);
         if (!contains(entry, " Name: gfx")) return;
         const auto chip = number_in(before(after(entry, "Chip ID: "), "("));
-        add("rocminfo", "",
+        gpus_.add(
+            "rocminfo", "",
             chip ? filled("{vendor}:{chip:04x}", {{"vendor", names_.vendor_in("AMD")}, {"chip", *chip & 0xffff}}) : "",
             before(after(entry, " Name: "), " "), "amdgpu", lines_[at_]);
     }
@@ -203,21 +173,20 @@ private:
     void read_own(const std::string& line) {
         const std::string row = after(line, " GPU ");
         if (!contains(line, "; kernel driver: "))
-            return add("cldoctor", address_from(before(row, " ")), "", before(after(row, " "), ":"), std::nullopt);
+            return gpus_.add("cldoctor", address_from(before(row, " ")), "", before(after(row, " "), ":"),
+                             std::nullopt);
         const Strings lead = split(before(line, " is "));
         if (!lead.empty())
-            add("cldoctor", address_from(lead.back()), card_id_in(after(line, " is "), names_.vendors()), "",
-                trim(after(line, "; kernel driver: "), "."));
+            gpus_.add("cldoctor", address_from(lead.back()), card_id_in(after(line, " is "), names_.vendors()), "",
+                      trim(after(line, "; kernel driver: "), "."));
     }
 
     const Post& post_;
     const Strings& lines_;
     const CardNames& names_;
+    ShownGpus gpus_;
     std::size_t at_ = 0;
     std::size_t answer_end_ = 0;
-    std::size_t searches_ = 0;
-    bool has_bus_list_ = false;
-    std::map<std::string, std::string> places_;  // The number that a tool has given a GPU, by the two names.
 };
 
 }  // namespace

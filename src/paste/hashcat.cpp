@@ -15,6 +15,13 @@ std::string banners_platform(const std::string& line) {
     return contains(line, " [") ? trim(line.substr(line.rfind('[')), "[]") : before(after(line, ": "), ", skipped");
 }
 
+/// Mesa's names end in a list of versions, with commas like those that follow a name.
+std::string banners_device(const std::string& line) {
+    const std::string name = before(after(line, ": "), ", ");
+    return contains(name, " (") && !contains(name.substr(name.rfind(" (")), ")") ? name.substr(0, name.rfind(" ("))
+                                                                                 : name;
+}
+
 /// Returns whether the next lines are the devices of an OpenCL platform. Those of CUDA and HIP look the same.
 bool read_banner(PastedListing& listing, const std::string& line, bool is_in_opencl) {
     if (matches(line, {"OpenCL API (*Platform #[0-9]*", "OpenCL Platform #[0-9]*: *"})) {
@@ -23,7 +30,7 @@ bool read_banner(PastedListing& listing, const std::string& line, bool is_in_ope
         return true;
     }
     if (is_in_opencl && matches(line, {"[*-] Device #[0-9]*: *, *MCU", "[*] Device #[0-9]*: *, skipped*"}))
-        listing.device(before(before(after(line, ": "), ", "), " (DRM"));
+        listing.device(banners_device(line));
     return is_in_opencl && matches(line, {"==*", "[*-] Device #*"});
 }
 

@@ -34,6 +34,17 @@ std::string without_struck_words(std::string line) {
     return line;
 }
 
+/// Editors make a link of whatever looks like a host's name, such as "libfoo.so".
+std::string without_links(std::string line) {
+    for (std::size_t middle = line.find("](http"); middle != std::string::npos; middle = line.find("](http", middle)) {
+        const std::size_t start = line.rfind('[', middle);
+        const std::size_t end = line.find(')', middle);
+        if (start == std::string::npos || end == std::string::npos) break;
+        line.erase(middle, end + 1 - middle).erase(start, 1);
+    }
+    return line;
+}
+
 /// clinfo's JSON is one long line. Each of its keys, and each list of devices, becomes a line. So does each line of
 /// a message in a log that is written as JSON.
 std::string unfolded(const std::string& text) {
@@ -85,8 +96,16 @@ std::string without_log_prefix(std::string line, Identity& names) {
 
 }  // namespace
 
+std::string in_english(std::string text, const Phrases& phrases) {
+    for (const auto& [english, translations] : phrases.english) {
+        for (const std::string& words : translations) text = replaced(text, words, english);
+    }
+    return text;
+}
+
 PlainText plain_text(std::string_view text, Identity& names, const Phrases& phrases) {
-    std::string whole = without_announced_others(as_data(without_colours(without_bom(text))), phrases);
+    std::string whole =
+        without_announced_others(in_english(as_data(without_colours(without_bom(text))), phrases), phrases);
     for (const auto& [from, to] : std::initializer_list<std::pair<const char*, const char*>>{
              {"\u00A0", " "},  {"\u202F", " "},   {"\u200B", ""},   {"\u201C", "\""},  {"\u201D", "\""},
              {"\u2018", "'"},  {"\u2019", "'"},   {"\u2212", "-"},  {"&nbsp;", " "},   {"&gt;", ">"},
@@ -101,8 +120,9 @@ PlainText plain_text(std::string_view text, Identity& names, const Phrases& phra
         raws.insert(raws.erase(raws.begin() + lines_at_each_end, raws.end() - lines_at_each_end), "...");
     for (const std::string& raw : raws) {
         const std::size_t start = std::min(raw.size(), raw.find_first_not_of("> \t`"));
-        const std::string line =
-            trim(join(split(without_struck_words(shortened(raw.substr(start), longest_pasted_line))), " "), " `");
+        const std::string line = trim(
+            join(split(without_links(without_struck_words(shortened(raw.substr(start), longest_pasted_line)))), " "),
+            " `");
         if (!line.empty()) lines.push_back(without_log_prefix(line, names));
     }
     PlainText plain;

@@ -16,6 +16,9 @@ struct PlainText {
 /// prompts, and with single spaces. The names in prompts and log lines go into `names`.
 PlainText plain_text(std::string_view text, Identity& names, const Phrases& phrases);
 
+/// With the system's own messages in English.
+std::string in_english(std::string text, const Phrases& phrases);
+
 /// What follows `label` at the start of the line, without dots, a colon or a space between. Nothing for another line.
 std::optional<std::string> labelled(const std::string& line, std::string_view label);
 /// Docker names a container's host by twelve hexadecimal digits.

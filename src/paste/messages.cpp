@@ -10,6 +10,7 @@ namespace {
 constexpr std::size_t most_pasted_log_lines = 100;
 constexpr std::size_t longest_log_excerpt = 7;
 constexpr std::size_t most_pasted_messages = 24;
+constexpr std::size_t shortest_wrapped_line = 55;
 
 /// The oldest of those that are like the newest, so that a flood pushes no other fault out. Otherwise the oldest.
 void drop_one_event(std::vector<LogEvent>& events) {
@@ -60,12 +61,12 @@ struct Running {
             const std::string last = line.substr(line.rfind(' ') + 1);
             *this = {matches(line + " ", {"*[ /]clinfo *"}) && !contains(line, " install "),
                      contains(line, " ldd ") && !knowledge.runtime_of_library(last).empty() ? last : ""};
-        } else if (matches(line, {"env LD_PRELOAD=* true"})) {
-            *this = {false, before(after(line, "="), " true")};
+        } else if (line.starts_with("Trial of loading: LD_PRELOAD=")) {
+            *this = {false, after(line, "=")};
         } else if (matches(line, {"Number of platforms*", "Platform #0: *"})) {
             is_clinfo = true;
-        } else if (matches(line,
-                           {"ICD loader *", "Loaded: *", "Says: *", "Sought: *", std::string(answer_mark) + "*"})) {
+        } else if (matches(line, {"ICD loader *", "Ended: *", "Loaded: *", "Says: *", "Sought: *",
+                                  std::string(answer_mark) + "*"})) {
             *this = {};
         }
     }
@@ -75,6 +76,20 @@ struct Running {
 bool is_clinfos_row(const std::string& line, const Phrases& phrases) {
     if (matches(line, {"$*", "*Device #[0-9]*: *", "cl_*", "__opencl*"})) return true;
     return matches(line, {"[A-Z(]*"}) && !matches(line, {"*[.:?!]"}) && !has_phrase(line, phrases.sentence);
+}
+
+/// Mail breaks a long line between two words, and a terminal anywhere.
+std::optional<PastedLine> recognise_wrapped(const std::string& line, const std::string& next,
+                                            const Knowledge& knowledge) {
+    if (line.size() < shortest_wrapped_line || matches(line, {"*[.!?]"}) || !matches(next, {"[a-z./]*"}) ||
+        recognise(next, knowledge, Setting::post))
+        return std::nullopt;
+    for (const char* gap : {" ", ""}) {
+        std::optional<PastedLine> found = recognise(line + gap + next, knowledge, Setting::post);
+        // An error's number needs only a word somewhere in its line, which two unrelated lines have by chance.
+        if (found && found->kind != LineKind::error) return found;
+    }
+    return std::nullopt;
 }
 
 /// Knows the messages that no longer hold, or only follow from another.
@@ -107,6 +122,19 @@ private:
     std::map<std::string, std::size_t> ends_;
 };
 
+/// Each message once. A title only retells what a later line shows in full.
+void add_line(const Post& post, const PastedLine& line) {
+    PastedLine* same = first(post.paste.lines, [&](const PastedLine& known) {
+        return known.kind == line.kind && known.key == line.key &&
+               (known.kind != LineKind::crash || known.is_of_a_driver == line.is_of_a_driver) &&
+               (known.kind != LineKind::linker || known.text == line.text);
+    });
+    if (same == nullptr)
+        post.paste.lines.push_back(line);
+    else if (same->text == post.lines.front())
+        *same = line;
+}
+
 }  // namespace
 
 void read_messages(const Post& post) {
@@ -125,6 +153,7 @@ void read_messages(const Post& post) {
             post.paste.lines.size() == most_pasted_messages)
             continue;
         std::optional<PastedLine> found = recognise(line, post.knowledge, Setting::post);
+        if (!found && at + 1 < post.lines.size()) found = recognise_wrapped(line, post.lines[at + 1], post.knowledge);
         if (!found)
             running.is_clinfo =
                 running.is_clinfo && (is_clinfos_row(line, post.phrases()) || line.starts_with("terminate called"));
@@ -151,12 +180,7 @@ void read_messages(const Post& post) {
                 post.paste.lister = "clinfo";
         }
         if (matches(line, {"Number of platforms*"})) continue;
-        if (!any(post.paste.lines, [&](const PastedLine& known) {
-                return known.kind == found->kind && known.key == found->key &&
-                       (known.kind != LineKind::crash || known.is_of_a_driver == found->is_of_a_driver) &&
-                       (known.kind != LineKind::linker || known.text == found->text);
-            }))
-            post.paste.lines.push_back(*found);
+        add_line(post, *found);
         post.note("error messages");
     }
     if (const auto crash = post.mentions("crash") ? crash_in_stack(post.lines) : std::nullopt) {

@@ -57,7 +57,9 @@ Names names_in_prose(const Post& post) {
             (post.names.vendor_in(line).empty() && &line - post.lines.data() >= most_sentences))
             continue;
         if (++sentences > 2 * most_sentences) break;
-        const std::string own = without_comparisons(line, post.phrases());
+        Strings words = split(without_comparisons(line, post.phrases()));
+        std::erase_if(words, [](const std::string& word) { return matches(word, {"*[A-Z]_[A-Z]*=*"}); });  // Settings.
+        const std::string own = join(words, " ");
         const bool declares =
             matches(trim(replaced(lower(line), "*", ""), "- "),
                     {"gpu:*", "gpu ?:*", "gpu?:*", "graphics card*:*", "product: *", "opengl renderer*"});
@@ -70,7 +72,8 @@ Names names_in_prose(const Post& post) {
 }
 
 /// People also name cards that they had, want or have read of. So a card stands in for the machine's only where no
-/// tool shows a GPU, and the text names no other. A processor's GPU, which may be switched off, never does.
+/// tool shows a GPU, and the text names no other. A processor's GPU, which may be switched off, does only where
+/// the post is about the runtime that is made for it.
 void read_prose(const Post& post, bool is_hardware_shown) {
     Names names = names_in_prose(post);
     const std::vector<Gpu>& cards = names.declared.empty() ? names.cards : names.declared;
@@ -80,6 +83,16 @@ void read_prose(const Post& post, bool is_hardware_shown) {
         add_named(post, *std::ranges::max_element(cards, {}, [&](const Gpu& one) {
                       return std::ranges::count(cards, one.name, &Gpu::name);
                   }));
+        note_named(post, post.host.gpus.back());
+    }
+    if (!is_hardware_shown && cards.empty() && post.mentions("intel-runtime") && !post.mentions("nvidia") &&
+        !post.mentions("amd") && !names.products.empty() && all(names.products, [&](const Gpu& gpu) {
+            return family_name(post, gpu) == family_name(post, names.products.front()) &&
+                   family_name(post, gpu).starts_with("Intel");
+        })) {
+        Gpu gpu = names.products.front();
+        gpu.vendor_id = post.names.vendor_in("Intel");
+        add_named(post, gpu);
         note_named(post, post.host.gpus.back());
     }
     // Beside a card, the processor is only part of the machine's description.
@@ -114,7 +127,7 @@ void read_named_gpus(const Post& post) {
     // A search through lspci's output can drop the line with the driver.
     for (Gpu& card : post.host.gpus)
         card.driver_unseen = card.driver_unseen || (card.driver.empty() && has(served, card.vendor_id));
-    if (!has(post.paste.tools, "lspci") && !has(post.paste.tools, "inxi"))
+    if (!post.has_bus_list())
         read_prose(post, !served.empty() || !listed.empty() ||
                              (has(post.answered, PostTopic::nodes) && post.host.nodes.empty()));
 }

@@ -74,6 +74,8 @@ void read_node_lines(const Post& post) {
             if (matches(line, {"ls: *" + std::string(path) + "[':]*No such file*"})) add_once(post.paste.absent, path);
         }
         if (line.starts_with("Groups of the service: ")) post.paste.service_groups = split(after(line, ": "));
+        if (!post.paste.service_user.empty() && line.starts_with(post.paste.service_user + " : "))
+            post.paste.service_groups = split(after(line, " : "));
         if (is_id_of(line, post.paste.service_user)) post.paste.service_groups = split(after(line, "gid="), " =,()");
         const std::optional<Node> node = node_in(line, groups);
         if (!node || nodes.size() == most_pasted_nodes) continue;

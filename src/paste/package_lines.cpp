@@ -11,7 +11,14 @@ constexpr std::size_t most_pasted_packages = 64;
 Strings installed_in(const std::string& line, bool was_asked) {
     const Strings words = split(line);
     if (matches(line, {"[ih]i * [0-9]*"})) return {before(words[1], ":"), words[2]};
-    if (matches(line, {"*/* [0-9]* [[]installed*"}) && words.size() > 3) return {before(words[0], "/"), words[1]};
+    // APT has the name first, and then the architecture. pacman has the repository first.
+    if (matches(line, {"*/* [0-9]* [[]installed*"}))
+        return {matches(words[2], {"[[(]*"}) ? file_name(words[0]) : before(words[0], "/"), words[1]};
+    if (words.size() == 3 && matches(line, {"*.x86_64 [0-9]* @*", "*.aarch64 [0-9]* @*"}))
+        return {words[0].substr(0, words[0].rfind('.')), words[1]};
+    if (const Strings cells = split(line, "| ");
+        matches(line, {"i | * | package | [0-9]*", "i+ | * | package | [0-9]*"}) && cells.size() > 3)
+        return {cells[1], cells[3]};
     if (words.size() == 2 && matches(words[1], {"[0-9]*-[0-9]*"}) &&
         (!contains(line, "/") || line.starts_with("local/")))
         return {file_name(words[0]), words[1]};
@@ -25,12 +32,20 @@ Strings installed_in(const std::string& line, bool was_asked) {
     return {join(parts, "-"), version};
 }
 
+bool is_loaders_package(const std::string& name, const Knowledge& knowledge) {
+    return any(knowledge.tables().distribution, [&](const auto& entry) {
+        const Offer* offer = lookup(entry.second.packages, "loader");
+        return offer != nullptr && has(offer->names, name);
+    });
+}
+
 }  // namespace
 
 void read_package_lines(const Post& post) {
     Packages& packages = post.host.packages;
     for (const std::string& line : post.lines) {
         const Strings found = installed_in(line, has(post.answered, PostTopic::packages));
+        if (!found.empty() && is_loaders_package(found[0], post.knowledge)) post.paste.has_loaders_package = true;
         if (found.empty() || packages.list.size() == most_pasted_packages ||
             matches(found[0], {"*[!A-Za-z0-9_.+-]*"}) || !any(post.knowledge.tables().runtime, [&](const auto& entry) {
                 return matches(found[0], entry.second.packages);

@@ -23,6 +23,8 @@ struct Post {
     void show(PostTopic topic) const;
     const Phrases& phrases() const { return knowledge.tables().phrases; }
     bool mentions(const char* cue) const { return has(paste.mentions, cue); }
+    /// Whether a tool has listed the machine's GPUs of every maker.
+    bool has_bus_list() const;
     void mark_read(Section section) const { host.sections[name_of(section)] = ""; }
 };
 
@@ -34,7 +36,7 @@ void read_system_lines(const Post& post);
 void read_listings(const Post& post);
 /// Error messages, the kernel's log and cldoctor's findings. After the listings.
 void read_messages(const Post& post);
-/// lspci, inxi, nvidia-smi, rocminfo and cldoctor's own reports.
+/// lspci, inxi, lshw, davinci-resolve-checker, nvidia-smi, rocminfo and cldoctor's own reports.
 void read_hardware(const Post& post);
 /// The GPUs that only a listing or the prose names, and which device is which GPU. After all of the above.
 void read_named_gpus(const Post& post);

@@ -7,7 +7,8 @@ namespace cldoctor {
 namespace {
 
 bool is_frame(const std::string& line) {
-    return matches(line, {"#[0-9] *", "#[0-9][0-9] *", "# C [[]*", "C [[]*+0x*", "/*(*+0x*)*[[]0x*"});
+    return matches(line, {"#[0-9] *", "#[0-9][0-9] *", "[*] frame #0: *", "frame #[0-9]*: *", "# C [[]*", "C [[]*+0x*",
+                          "/*(*+0x*)*[[]0x*"});
 }
 
 }  // namespace
@@ -15,7 +16,7 @@ bool is_frame(const std::string& line) {
 std::optional<PastedLine> crash_in_stack(const Strings& lines) {
     auto at = std::ranges::find_if(lines, is_frame);
     // Drivers keep threads that only wait, and gdb prints the one that has crashed last.
-    if (at == lines.end() || matches(*at, {"#[1-9]*"}) ||
+    if (at == lines.end() || matches(*at, {"#[1-9]*", "frame #[1-9]*"}) ||
         (at != lines.begin() && matches(*(at - 1), {"Thread [2-9]* (*", "Thread 1[0-9]* (*"})))
         return std::nullopt;
     // A program may catch the signal, to print its own backtrace.
@@ -24,7 +25,7 @@ std::optional<PastedLine> crash_in_stack(const Strings& lines) {
         std::find_if(at, end, [](const std::string& line) { return contains(line, "<signal handler"); });
     if (handler != end) at = handler + 1;
     for (; at != end; ++at) {
-        const Strings words = split(*at, " ()[]");
+        const Strings words = split(*at, " ()[]`");
         const std::string* file = first(words, [](const std::string& word) { return matches(word, {"*lib*.so*"}); });
         if (file == nullptr && matches(*at, {"*[?][?] ()", "*raise*", "*abort*", "*pthread_kill*"})) continue;
         if (file == nullptr) return std::nullopt;

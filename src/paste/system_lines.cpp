@@ -47,7 +47,8 @@ std::string other_system_in(const Post& post, const Strings& small) {
         return any(lines, [&](const std::string& line) { return matches(line, patterns); });
     };
     if (post.host.system.wsl || !post.paste.kernel.empty()) return "";
-    if (says(post.lines, {"* WDDM *", "*_d3d1[01]_sharing*", "[A-Z]:\\\\*>*", "PS [A-Z]:*>*", "*hashcat*.exe*"}))
+    if (says(post.lines, {"* WDDM *", "*_d3d1[01]_sharing*", "[A-Z]:\\\\*>*", "PS [A-Z]:*>*", "*hashcat*.exe*",
+                          "*HUGE PAGES permission granted*"}))
         return "Windows";
     if (says(post.lines, {"Platform #?: Apple", "Platform Name Apple", "*Platform #? [[]Apple[]]"})) return "macOS";
     if (!post.host.system.distribution.id.empty() || says(small, {"*linux*", "*/usr/*", "*/etc/*", "*.so*", "*/dev/*"}))
@@ -76,7 +77,8 @@ void read_system_lines(const Post& post) {
         if (!contains(line, "=") || line.starts_with('$')) command = line;
         read_variable(post, line, command);
         if (line.starts_with("Sought: ")) continue;  // Drivers look for WSL's files everywhere.
-        shows_wsl = shows_wsl || matches(small[at], {"*-microsoft-standard*", "*/usr/lib/wsl/*", "c* /dev/dxg"});
+        shows_wsl = shows_wsl || matches(small[at], {"*-microsoft-standard*", "*/usr/lib/wsl/*", "c* /dev/dxg",
+                                                     "wsl environment detected*"});
         if (matches(line, {"-r* /.dockerenv"})) system.container = "docker";
         if (matches(line, {"-r* /run/.containerenv", "$*podman run *", "podman run *"})) system.container = "podman";
         if (matches(line, {"LD_LIBRARY_PATH=*/.singularity.d/*", "Apptainer> *", "Singularity> *"}))

@@ -54,9 +54,7 @@ std::vector<PastedTrial> take_trials(PlainText& text) {
         const std::string setting = after(*head, ": ");
         const Strings output(head + 1, end);
         if (head->starts_with("Trial of loading")) {
-            keep("env " + setting + " true", "");
-            for (const std::string& line : output) keep(line, "");
-            keep("$", "");
+            for (auto line = head; line <= end; ++line) keep(*line, "");
         } else if (trials.size() < most_pasted_trials) {
             PastedTrial& trial = trials.emplace_back(trial_with(setting));
             trial.is_of_clinfo = head->starts_with("Trial of clinfo");

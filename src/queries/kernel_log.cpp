@@ -71,6 +71,9 @@ Lookup<Strings> kernel_lines(Inquiry& in, const GpuView& gpu) {
     const bool has_other_candidate = any(in.survey.gpus, [&](const GpuView& other) {
         return other.facts->vendor_id == card.vendor_id && other.status && &other != &gpu;
     });
+    // A pasted text need not show where its only GPU of that maker sits.
+    const bool has_no_address =
+        card.id.starts_with('#') && std::ranges::count(in.host.gpus, card.vendor_id, &Gpu::vendor_id) == 1;
     Strings lines;
     std::string carried;  // A long message names its card on the first of its lines only.
     bool was_about_it = false;
@@ -83,7 +86,7 @@ Lookup<Strings> kernel_lines(Inquiry& in, const GpuView& gpu) {
         const bool is_left_out = card.kfd_target == "" && matches(line, {"*kfd*" + card.device_id + "*"});
         const bool is_about_it = slot.empty()
                                      ? contains(line, card.id) || is_left_out || (is_drivers && !has_other_candidate)
-                                     : card.id.starts_with(slot);
+                                     : card.id.starts_with(slot) || (has_no_address && is_drivers);
         was_about_it = is_about_it || (was_about_it && named.empty() && line.starts_with("  "));
         if (was_about_it) lines.push_back(line);
     }

@@ -172,12 +172,18 @@ std::vector<const ModuleRule*> bans_on(const Inquiry& in, const std::string& mod
 
 std::vector<const Problem*> problems_of(Inquiry& in, const std::string& runtime, const GpuView& gpu) {
     std::vector<const Problem*> found;
+    const std::string& kernel = in.facts.paste ? in.facts.paste->kernel : in.host.system.kernel;
+    // Where a text does not show the GPU's kernel driver, it is taken to be the usual one.
+    const bool is_assumed =
+        gpu.facts->driver_unseen && gpu.kind.family != nullptr && !gpu.kind.family->kernel_drivers.empty();
+    const std::string& driver = is_assumed ? gpu.kind.family->kernel_drivers.front() : gpu.facts->driver;
     for (const auto& entry : in.knowledge.tables().problem) {
         const Problem& problem = entry.second;
         const bool applies = problem.runtime == runtime && problem.loader.empty() &&
-                             (problem.kernel_driver.empty() || problem.kernel_driver == gpu.facts->driver) &&
+                             (problem.kernel_driver.empty() || problem.kernel_driver == driver) &&
                              (problem.families.empty() || has(problem.families, gpu.kind.family_id)) &&
-                             version_within(in.host.system.kernel, problem.kernel_since, problem.kernel_until) &&
+                             (!kernel.empty() || problem.kernel_since.empty()) &&
+                             version_within(kernel, problem.kernel_since, problem.kernel_until) &&
                              (problem.beside_family.empty() || any(in.survey.gpus, [&](const GpuView& other) {
                                   return other.kind.family_id == problem.beside_family;
                               }));

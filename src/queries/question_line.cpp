@@ -9,6 +9,10 @@ namespace {
 /// The shell function r runs whatever may hang. It gets no terminal, so that nothing can ask for a password which the
 /// shell would then read.
 constexpr const char* running_function = R"sh(r(){ setsid timeout -k 3 30 env "$@" </dev/null 2>&1; })sh";
+/// An installation that is stopped half-way can leave the system broken, so clinfo takes the place of such a command.
+constexpr const char* installer_guard =
+    "for a; do case ${a##*/} in apt*|dpkg|dnf*|yum|pa[cr][mu]*|yay|zyp*|*install|install.sh|*.run) set --;; esac; "
+    "done";
 /// t runs a command with one setting, and prints its devices, its first complaints and its status. $w says what it is.
 constexpr const char* trial_function =
     R"sh(t(){ echo Trial of $w: $1; (r "$@"; printf "\nEnded: $?\n") 2>&1 | )sh"
@@ -21,8 +25,11 @@ std::string trials_of(const Inquiry& in, bool is_of_clinfo, const std::string& v
     if (is_of_clinfo) settings.emplace_back("-i");
     // A user's own data file could hold any words.
     for (const SettingToTry& known : settings_to_try(in)) {
-        if (!matches(known.name + known.value, {"*[!A-Za-z0-9_.,]*"}))
-            add_once(settings, known.name + "=" + known.value);
+        if (any(known.variables,
+                [](const auto& entry) { return matches(entry.first + entry.second, {"*[!A-Za-z0-9_.,]*"}); }))
+            continue;
+        const std::string words = join(known.assignments(), " ");
+        add_once(settings, known.variables.size() == 1 ? words : '"' + words + '"');
     }
     append(settings,
            {"OCL_ICD_VENDORS=$h", "HOME=$h", R"(LD_PRELOAD=/usr/\$LIB/libOpenCL.so.1:/usr/\$LIB/libstdc++.so.6)",
@@ -54,7 +61,7 @@ std::string command_for_topic(const Inquiry& in, PostTopic topic) {
     case PostTopic::gpus: return R"(lspci -nnk | grep -A3 -E "VGA|3D|Display")";
     case PostTopic::modules:
         return R"sh(grep -oE "nomodeset|[^ ]*(amdgpu|radeon|i915|nvidia)[^ ]*" /proc/cmdline; )sh"
-               R"sh(grep -HnsE "^blacklist (amdgpu|nvidia|i915)\>" /etc/modprobe.d/*.conf; /usr/sbin/dkms status; )sh"
+               R"sh(grep -HnsE "^blacklist (amdgpu|nvidia|i915)\>" /etc/modprobe.d/*.conf /lib/modprobe.d/*.conf; /usr/sbin/dkms status; )sh"
                "grep -hsm2 error: /var/lib/dkms/*/*/build/make.log";
     case PostTopic::nodes: return "ls -l /dev/dri /dev/kfd /dev/nvidia* /dev/mali* /dev/dxg /.dockerenv; id";
     case PostTopic::drivers: return "grep -H ^ " + vendors + " | cat -A";
@@ -101,7 +108,7 @@ std::string command_for_topic(const Inquiry& in, PostTopic topic) {
     case PostTopic::faults:
         return "(dmesg -t; journalctl -qb" + std::string(has(in.facts.paste->mentions, "freeze") ? " -1" : "") +
                " -o cat _TRANSPORT=kernel _TRANSPORT=audit) 2>&1 | awk "
-               R"sh("/segfault.* in .*(CL|ocl|hsa|ig[cd]|nvidia|LLVM|clang)|denied.*(kfd|renderD|nvidia)|NVRM|kfd|vfio-pci|BUG:|Out of mem|)sh"
+               R"sh("/segfault.* in .*(CL|ocl|hsa|ig[cd]|nvidia|LLVM|clang)|denied.*(kfd|renderD|nvidia)|NVRM|kfd|vfio-pci|BUG:|Out of mem|is rejected|)sh"
                R"sh((amdgpu|i915|xe|mali|nvidia).*(rror|ERROR|[Ff]ail|ault|AULT|HANG|timeout)/&&!s[$ 0]++&&k++<20")sh";
     case PostTopic::nvidia: return "head -n1 /proc/driver/nvidia/version; r nvidia-smi";
     case PostTopic::stack:
@@ -120,13 +127,18 @@ const KnownService* service_in_post(const Inquiry& in) {
     });
 }
 
+Strings SettingToTry::assignments() const {
+    return each(variables, [](const auto& entry) { return entry.first + "=" + entry.second; });
+}
+
 std::vector<SettingToTry> settings_to_try(const Inquiry& in) {
     std::vector<SettingToTry> settings;
     const std::vector<Gpu> gpus = gpus_in_post(in);
     for (const Gpu& gpu : gpus) {
         const Family* family = in.knowledge.kind_of(gpu).family;
         for (const Route& route : family != nullptr ? family->routes : std::vector<Route>()) {
-            for (const auto& [name, value] : route.variables) settings.push_back({name, value, route.runtime});
+            if (!route.variables.empty())
+                settings.push_back({route.variables, route.runtime, say("Set the variable.")});
         }
     }
     for (const auto& [id, stopgap] : in.knowledge.tables().stopgap) {
@@ -134,11 +146,18 @@ std::vector<SettingToTry> settings_to_try(const Inquiry& in) {
         // Those for crashes choose one of the maker's GPUs. Those with targets need the chip's name.
         const bool may_choose = has(in.facts.paste.value().mentions, "crash") &&
                                 those(gpus, [&](const Gpu& gpu) { return gpu.vendor_id == maker; }).size() > 1;
-        if (!stopgap.targets.empty() || (stopgap.for_crashes && !may_choose) || stopgap.variables.size() != 1 ||
+        if (!stopgap.targets.empty() || (stopgap.for_crashes && !may_choose) || stopgap.variables.empty() ||
             !has(in.facts.paste.value().makers, maker))
             continue;
-        settings.push_back(
-            {stopgap.variables.begin()->first, stopgap.variables.begin()->second, stopgap.runtime, &stopgap});
+        settings.push_back({stopgap.variables, stopgap.runtime, prose(stopgap.cause) + prose(stopgap.advice)});
+    }
+    for (const auto& [id, problem] : in.knowledge.tables().problem) {
+        if (problem.variables.empty() || !problem.families.empty() ||
+            !has(in.facts.paste.value().makers, in.knowledge.runtime(problem.runtime).maker))
+            continue;
+        settings.push_back({problem.variables, problem.runtime,
+                            say("{fact}.", {{"fact", prose(problem.summary)}}) + prose(problem.advice) +
+                                say("Until then, these variables are a stopgap.")});
     }
     return settings;
 }
@@ -151,6 +170,7 @@ std::string line_for_topics(const Inquiry& in, const std::vector<PostTopic>& top
             commands.emplace_back("PATH=$PATH:/opt/rocm/bin:/opt/rocm/opencl/bin");
         commands.emplace_back(running_function);
     }
+    if (any(topics, starts_the_program)) commands.emplace_back(installer_guard);
     if (has(topics, PostTopic::loading) || has(topics, PostTopic::alone) || has(topics, PostTopic::trials))
         commands.emplace_back(trial_function);
     for (const PostTopic topic : topics) commands.push_back(command_for_topic(in, topic));

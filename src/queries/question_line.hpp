@@ -8,10 +8,12 @@ namespace cldoctor {
 const KnownService* service_in_post(const Inquiry& in);
 
 struct SettingToTry {
-    std::string name;
-    std::string value;
+    std::map<std::string, std::string> variables;
     std::string runtime;
-    const Stopgap* stopgap = nullptr;  // Null for a variable that the runtime waits for.
+    Message advice;  // For whom it helps.
+
+    /// Each as NAME=VALUE. The first names the trial.
+    Strings assignments() const;
 };
 
 /// The variables that the data knows for the post's GPUs and makers.

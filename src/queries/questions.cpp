@@ -24,22 +24,44 @@ bool lists_every_gpu(const Inquiry& in) {
            in.suspects().empty();
 }
 
+bool shows_line(const Inquiry& in, LineKind kind) {
+    return has(each(in.facts.paste.value().lines, &PastedLine::kind), kind);
+}
+
 /// Whether the trouble seems to be one program's, and not the installation's.
 bool points_to_a_program(const Inquiry& in, const Strings& cues) {
-    const bool has_error = has(each(in.facts.paste.value().lines, &PastedLine::kind), LineKind::error);
     return in.book.claim_on(clinfo_failing) == nullptr &&
            (has(cues, "works") || has(cues, "kernel-build") ||
-            (!has(cues, "missing") && (has(cues, "crash") || has_error)));
+            (!has(cues, "missing") && (has(cues, "crash") || shows_line(in, LineKind::error))));
+}
+
+/// What cannot be built or installed has not run yet. A compiler's errors name functions, which look like cues.
+bool has_met_no_gpu(const Inquiry& in, const Strings& cues) {
+    if ((has(cues, "dev-build-failed") || has(cues, "dev-headers-missing")) && !in.survey.probed() &&
+        !shows_line(in, LineKind::error) && !shows_line(in, LineKind::crash))
+        return true;
+    return (has(cues, "building") || has(cues, "installing")) && !has(cues, "missing") && !has(cues, "crash") &&
+           !has(cues, "kernel-build");
+}
+
+/// Whether the only errors are those by which a working driver refuses a call's arguments. No other setting cures them.
+bool shows_only_wrong_calls(const Inquiry& in, const Strings& cues) {
+    const std::vector<PastedLine>& lines = in.facts.paste.value().lines;
+    return !lines.empty() && !has(cues, "missing") && !has(cues, "update") &&
+           in.book.find(&Claim::is_fault) == nullptr && all(lines, [](const PastedLine& line) {
+               return matches(line.key,
+                              {"CL_INVALID_KERNEL*", "CL_INVALID_ARG_*", "CL_INVALID_WORK_*", "CL_INVALID_GLOBAL_*",
+                               "CL_INVALID_MEM_OBJECT", "CL_INVALID_HOST_PTR", "CL_INVALID_EVENT*"});
+           });
 }
 
 bool is_worth_asking(const Inquiry& in, const Strings& cues, PostTopic topic) {
     using enum PostTopic;
     const Paste& paste = in.facts.paste.value();
-    // What cannot be built or installed has not met a GPU yet.
-    if ((has(cues, "building") || has(cues, "installing")) && !has(cues, "missing") && !has(cues, "crash") &&
-        !has(cues, "kernel-build"))
+    if (has_met_no_gpu(in, cues))
         return has(std::array{system, packages, files, variables, loading}, topic) ||
                (topic == conda && has(cues, "conda")) || (topic == modules && has(cues, "installing"));
+    if (has(cues, "installing") && (topic == trials || topic == stack)) return false;
     // A machine that freezes would lose the answer, and more.
     if (has(cues, "freeze") && may_start_a_driver(topic)) return false;
     const bool lacks_no_device = lists_every_gpu(in) && !has(cues, "missing");
@@ -87,18 +109,19 @@ Question question_for_poster(const Inquiry& in) {
     if (has(paste.tools, "cldoctor") || !paste.other_system.empty()) return {};
     const Strings cues = cues_of_post(in);
     // Then the trouble is one program's, and not the installation's.
-    const bool is_programs = lists_every_gpu(in) && in.book.find(&Claim::is_fault) == nullptr;
+    const bool is_a_calls = shows_only_wrong_calls(in, cues);
+    const bool is_programs = (is_a_calls || lists_every_gpu(in)) && in.book.find(&Claim::is_fault) == nullptr;
     std::vector<PostTopic> topics;
     for (int number = 0; number <= static_cast<int>(PostTopic::devices); ++number) {
         const auto topic = static_cast<PostTopic>(number);
         if (!has(paste.shown, topic) && is_worth_asking(in, cues, topic) && !(is_programs && topic == PostTopic::log))
             topics.push_back(topic);
     }
-    if (topics.empty()) {
+    if (topics.empty() || is_a_calls) {
         return {say("To go on, install cldoctor there, and post all that this command prints:"),
                 is_programs ? "cldoctor run --format markdown -- PROGRAM" : "cldoctor --format markdown"};
     }
-    const bool runs_program = any(topics, starts_the_program);
+    const bool runs_program = any(topics, starts_the_program) && !has(cues, "installing");
     Message request = runs_program ? say("To go on, add the command that starts the failing program to the end of "
                                          "this line, run it, and post all that it prints.")
                                    : say("To go on, run this line, and post all that it prints.");
@@ -111,6 +134,7 @@ Question question_for_poster(const Inquiry& in) {
     if (paste.lacks_clinfo) request += say("Install clinfo first.");
     if (has(cues, "container") || runs_program)
         request += say("If the program runs in a container, run the line in there.");
+    if (has(cues, "batch")) request += say("On a cluster, run it inside a job like the one that fails.");
     return {request, line_for_topics(in, topics)};
 }
 

@@ -70,6 +70,24 @@ class Asking(Case):
         self.assertIn("dkms status", report["paste"]["ask_for"])
         self.assertNotIn("${@", report["paste"]["ask_for"])
 
+    def test_an_installer_at_the_end_of_the_line_is_not_run(self):
+        question = self.diagnosis("OpenCL crashes")["paste"]["ask_for"]
+        for name, is_run in (("miner", True), ("amdgpu-install", False), ("apt-get", False), ("pacman", False)):
+            program = self.folder / name
+            program.write_text('#!/bin/sh\n: >"$0.ran"\n')
+            program.chmod(0o755)
+            # The looks at the machine that follow take seconds.
+            self.execute("sh", "-c", question.split("; t(){")[0] + '; r "${@:-true}"\' sh env ' + str(program))
+            self.assertEqual((self.folder / (name + ".ran")).exists(), is_run, name)
+
+    def test_a_build_that_fails_on_a_function_is_not_taken_for_a_run(self):
+        question = self.diagnosis("a.c:(.text+0x3a): undefined reference to `clGetPlatformIDs'")["paste"]["ask_for"]
+        self.assertNotIn("${@", question)
+
+    def test_a_call_with_wrong_arguments_is_left_to_run(self):
+        question = self.diagnosis("clEnqueueNDRangeKernel returns -54")["paste"]["ask_for"]
+        self.assertEqual(question, "cldoctor run --format markdown -- PROGRAM")
+
     def test_no_driver_is_started_on_a_machine_that_freezes(self):
         question = self.diagnosis("OpenCL crashes, and the whole system freezes.")["paste"]["ask_for"]
         self.assertIn("journalctl -qb -1", question)

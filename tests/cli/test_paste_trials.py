@@ -47,6 +47,13 @@ class Trials(Case):
         self.assertEqual(self.primary(series("clinfo", 0, ("RUSTICL_ENABLE=radeonsi", 0, 1))), "rusticl-not-enabled")
         self.assertIsNone(self.primary(series("clinfo", 0, ("RUSTICL_ENABLE=evil", 0, 1))))
 
+    def test_a_known_problems_variables_are_tried_together(self):
+        post = "Intel's compute runtime finds no GPU\n"
+        self.assertIn('"NEOReadDebugKeys=1 OverrideGpuAddressSpace=48"', self.report("--from", "-", stdin=post)["paste"]["ask_for"])
+        report = self.report("--from", "-", stdin=post + series("clinfo", 0, ("NEOReadDebugKeys=1", 0, 1)))
+        self.assertEqual(report["primary"], "known-problem")
+        self.assertIn("export OverrideGpuAddressSpace=48", report["findings"][0]["fix"]["commands"])
+
     def test_a_trial_that_has_lost_its_end_does_not_take_the_next_ones(self):
         text = series("program", 1, ("RUSTICL_ENABLE=radeonsi", 7), (NO_DRIVER, 0))
         self.assertIsNone(self.primary(text.replace("Ended: 7\n", "")))

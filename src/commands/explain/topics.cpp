@@ -184,7 +184,7 @@ Article article_of(const std::string& id, const Explanation& about) {
 std::vector<Article> articles_on(const std::string& words, const Knowledge& knowledge,
                                  const std::string& distribution) {
     const Tables& tables = knowledge.tables();
-    const std::string line = join(split(as_data(shortened(words, longest_question))), " ");
+    const std::string line = join(split(in_english(as_data(shortened(words, longest_question)), tables.phrases)), " ");
     if (const auto article = article_named(tables, line)) return {*article};
     const CardNames names(knowledge);
     const std::string id = card_id_in(line, names.vendors());
