@@ -30,6 +30,7 @@ constexpr std::array check_order{
     CHECK(nvidia_branch), CHECK(nouveau), CHECK(kernel_driver), CHECK(firmware), CHECK(pasted),
     // The device files, and the module behind them.
     CHECK(flatpak), CHECK(device_access), CHECK(process), CHECK(permissions), CHECK(nodes), CHECK(nvidia_version),
+    CHECK(pasted_nodes),
     // The surroundings, and which loader programs get.
     CHECK(limits), CHECK(conda), CHECK(software_stack), CHECK(variables), CHECK(loader_shadow),
     // Registration and linking.

@@ -96,7 +96,7 @@ std::optional<Obstacle> obstacle_in_text(Inquiry& in, const GpuView& gpu) {
     for (const PastedLine& line : in.facts.paste->lines) {
         const Saying* saying = saying_of(in.knowledge, line);
         if (saying != nullptr && saying->is_sure && saying->maker == gpu.facts->vendor_id &&
-            saying->finding == name_of(FindingId::gpu_no_kernel_driver))
+            matches(saying->finding, {name_of(FindingId::gpu_no_kernel_driver), name_of(FindingId::gpu_disabled)}))
             return Obstacle{prose(trim(saying->meaning, ".")), {}, {prose(saying->advice)}};
     }
     Fix fix{say("The kernel's log says why.")};

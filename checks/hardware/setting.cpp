@@ -50,8 +50,8 @@ void check_setting(Inquiry& in) {
              .by = {.scope = Scope::access}});
     }
     const bool may_be_nvidias = in.facts.paste ? in.survey.gpus.empty() && !has(in.facts.paste->mentions, "amd-runtime")
-                                               : !in.survey.any_gpu_works();
-    if (site_of(in).is_under_windows && (may_be_nvidias || in.driver_of("nvidia") != nullptr)) {
+                                               : !in.survey.any_gpu_works() || in.driver_of("nvidia") != nullptr;
+    if (site_of(in).is_under_windows && may_be_nvidias) {
         in.report(
             Impact::none,
             {.id = FindingId::gpu_unsupported,

@@ -43,6 +43,10 @@ void report_malformed(Inquiry& in, const Registration& icd) {
     if (icd.defect == Defect::not_a_file || icd.defect == Defect::binary)
         finding.evidence = {verbatim(join_present({icd.origin, icd.file->link_target}, " -> "))};
     if (in.facts.paste) {
+        // On boards, the driver itself has the loader's name, and only its content would tell.
+        if (icd.defect == Defect::names_a_loader &&
+            (contains(icd.as_read, "/") || has(in.facts.paste->mentions, "mali")))
+            return;
         finding.fix = {say("Write the file again, with the library's name alone on one line.")};
         return in.book.claim(driver_fault(in, finding, icd, {}));
     }

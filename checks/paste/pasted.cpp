@@ -78,6 +78,15 @@ bool names_a_listed_gpu(const Inquiry& in, const PastedLine& line) {
     });
 }
 
+/// A program whose calls fail further down in the text has been built after all.
+bool is_outlived_by_a_run(const Inquiry& in, const PastedLine& line, FindingId id) {
+    return (id == FindingId::dev_headers_missing || id == FindingId::dev_build_failed) &&
+           any(in.facts.paste.value().lines, [&](const PastedLine& other) {
+               return &other > &line && other.kind == LineKind::error && other.key != "CL_BUILD_PROGRAM_FAILURE" &&
+                      !contains(other.text, "error: ");
+           });
+}
+
 void blame_dead_loader_link(Inquiry& in) {
     const Paste& paste = in.facts.paste.value();
     const std::string* link =
@@ -118,6 +127,7 @@ void check_pasted(Inquiry& in) {
         const std::optional<LineVerdict> verdict = verdict_on_line(in, line);
         const Sign* sign = line.kind == LineKind::sign ? lookup(in.knowledge.tables().sign, line.key) : nullptr;
         if (!verdict || (sign != nullptr && sign->vague)) continue;  // That is quoted, with what it may mean.
+        if (is_outlived_by_a_run(in, line, verdict->finding.id)) continue;
         if (sign != nullptr && names_a_listed_gpu(in, line)) continue;
         const Saying* saying = saying_of(in.knowledge, line);
         if (saying != nullptr && (has_gpu_device ? saying->is_usual_beside_a_gpu : saying->is_usual_without_a_gpu))

@@ -32,6 +32,15 @@ void note_abandoned_runtime(Inquiry& in, const GpuView& gpu, const std::vector<c
                              .fix = install_planned(in, gpu, plan_for(in, gpu))});
 }
 
+/// Where nothing can be tried: by the version that a text shows, or else that of its distribution.
+bool may_be_new_enough(Inquiry& in, const Route& route) {
+    const std::string version = version_of(in, route.runtime);
+    if (!version.empty()) return version_within(version, route.since, route.until);
+    return in.catalog.is_of_any_release() || all(in.catalog.offers(route.runtime), [&](const Offer* offer) {
+               return offer->version.empty() || version_within(offer->version, route.since, route.until);
+           });
+}
+
 void check_clover(Inquiry& in) {
     for (const GpuView& gpu : in.survey.gpus) {
         const auto own = those(in.survey.devices, [&](const DeviceView& device) { return device.gpu == &gpu; });
@@ -51,7 +60,8 @@ void check_clover(Inquiry& in) {
             const Trial trial = try_changes(in, set_variables(rusticl->variables));
             const Message advice = say("Enable Mesa's newer runtime, rusticl, which is installed.");
             if (trial.gained()) finding.fix = fix_from(in, advice, trial);
-            if (in.facts.paste && in.variable(rusticl->variables.begin()->first) == nullptr)
+            if (in.facts.paste && in.variable(rusticl->variables.begin()->first) == nullptr &&
+                may_be_new_enough(in, *rusticl))
                 finding.fix = realise(in, {advice, need::Change{set_variables(rusticl->variables)}});
         }
         // A poster who speaks of the maker's runtime has tried it.

@@ -16,7 +16,12 @@ std::optional<LineVerdict> verdict_on_saying(const Inquiry& in, const Saying& sa
                              : !saying.advice.empty()               ? ""
                              : id == FindingId::dev_headers_missing ? "dev-headers"
                                                                     : "";
-    Fix fix = install(in, role, advice);
+    const bool is_for_a_target =
+        role.starts_with("dev-") && in.facts.paste && has(in.facts.paste->mentions, "cross-build");
+    Fix fix = is_for_a_target
+                  ? Fix{say("In a cross build, the target's OpenCL headers and libOpenCL.so must be in its sysroot, as "
+                            "a dependency of the build. This machine's own packages do not put them there.")}
+                  : install(in, role, advice);
     fix.is_guess = !saying.is_sure;
     return LineVerdict{{.id = *id, .summary = prose(trim(saying.meaning, ".")), .fix = fix}, "", saying.maker};
 }

@@ -7,7 +7,7 @@ namespace cldoctor {
 
 /// A line that programs print, which `explain` and pasted text know.
 struct Saying {
-    Strings patterns;  // In lower case.
+    Strings patterns;  // In lower case. "$ COMMAND: WORD" is for a command that prints one word.
     std::string finding;
     std::string meaning;
     std::string advice;                  // In place of the finding's own.

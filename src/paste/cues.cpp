@@ -59,11 +59,12 @@ private:
 };
 
 /// The answer to cldoctor's question names things that few machines have. So do hashcat's help, neofetch's count of
-/// packages and BOINC's start.
+/// packages and BOINC's start. A line of source code names calls that need not have failed.
 bool is_boilerplate(const std::string& line) {
-    return matches(line, {std::string(answer_mark) + "*", "ls: *", "sh: *", "grep: *", "find: *", "env: *", "Sought: *",
-                          "Found: *", "model name*", "head: *", "Inside: *", "Changed: *", "* require this *",
-                          "\"*\" (* or later)*", "Packages: *", "*VirtualBox version: *", "*/var/crash/*"});
+    return matches(line,
+                   {std::string(answer_mark) + "*", "ls: *", "sh: *", "grep: *", "find: *", "env: *", "Sought: *",
+                    "Found: *", "model name*", "head: *", "Inside: *", "Changed: *", "* require this *",
+                    "\"*\" (* or later)*", "Packages: *", "*VirtualBox version: *", "*/var/crash/*", "*cl[A-Z]*(*);"});
 }
 
 }  // namespace

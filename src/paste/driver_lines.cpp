@@ -78,7 +78,8 @@ private:
         } else if (matches(line, {pasted_vendors + "/*.icd:*"})) {
             add(before(line, ":"), trim(after(line, ":")));
         } else if (contains(file, "*") && is_plain_path(line) && contains(line, ".so")) {
-            add(before(file_name(line), ".") + ".icd", line);
+            // The file's name is not shown, so no finding may be about the file.
+            add(before(file_name(line), ".") + ".icd", contains(line, "libOpenCL.") ? "" : line);
             file_ = file;
         } else if (!file.empty()) {
             add(file, line);

@@ -92,6 +92,18 @@ std::optional<PastedLine> recognise_wrapped(const std::string& line, const std::
     return std::nullopt;
 }
 
+/// An answer of one word says something only together with its command.
+std::optional<PastedLine> recognise_answer(const std::string& command, const std::string& line,
+                                           const Knowledge& knowledge) {
+    if (!command.starts_with("$ ") || contains(line, " ")) return std::nullopt;
+    const std::string both = command + ": " + line;
+    const auto* entry = first(knowledge.tables().saying, [&](const auto& known) {
+        return any(known.second.patterns,
+                   [&](const std::string& pattern) { return pattern.starts_with('$') && matches(both, {pattern}); });
+    });
+    return entry != nullptr ? std::optional(PastedLine{LineKind::saying, entry->first, both}) : std::nullopt;
+}
+
 /// Knows the messages that no longer hold, or only follow from another.
 class Irrelevant {
 public:
@@ -153,6 +165,7 @@ void read_messages(const Post& post) {
             post.paste.lines.size() == most_pasted_messages)
             continue;
         std::optional<PastedLine> found = recognise(line, post.knowledge, Setting::post);
+        if (!found && at > 0) found = recognise_answer(post.lines[at - 1], line, post.knowledge);
         if (!found && at + 1 < post.lines.size()) found = recognise_wrapped(line, post.lines[at + 1], post.knowledge);
         if (!found)
             running.is_clinfo =

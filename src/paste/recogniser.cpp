@@ -80,10 +80,23 @@ Recognised as_crash(const std::string& line) {
     return is_shells ? Recognised({LineKind::crash, library, line}) : std::nullopt;
 }
 
+/// Older pyopencl and Boost.Compute spell it out: "create_buffer failed: invalid buffer size".
+std::string spelled_out_error(const std::string& small) {
+    const std::string words = trim(small.substr(small.rfind(':') + 1), " .");
+    const bool is_bindings =
+        matches(small, {"*pyopencl.*error: *"}) || (small.starts_with("what(): ") && split(words).size() > 2);
+    const auto* error = first(
+        error_names(), [&](const auto& entry) { return lower(entry.second) == "cl_" + replaced(words, " ", "_"); });
+    return is_bindings && error != nullptr ? std::string(error->second) : "";
+}
+
 Recognised as_error(const std::string& line, Setting setting) {
     const std::string small = lower(line);
     const bool is_question = setting == Setting::question;
     if (!is_question && matches(line, {"*;", "*[=!]= *", "#*", "case *"})) return std::nullopt;  // Source code.
+    if (const std::string name = matches(small, {"*pyopencl.*", "what(): *"}) ? spelled_out_error(small) : "";
+        !name.empty())
+        return PastedLine{LineKind::error, name, line};
     const Strings words = split(replaced(line, "\u2212", "-"), " :=(),.[]<>'\"`!");
     // Other software numbers its errors too.
     const bool is_opencls =

@@ -51,7 +51,8 @@ std::string other_system_in(const Post& post, const Strings& small) {
                           "*HUGE PAGES permission granted*"}))
         return "Windows";
     if (says(post.lines, {"Platform #?: Apple", "Platform Name Apple", "*Platform #? [[]Apple[]]"})) return "macOS";
-    if (!post.host.system.distribution.id.empty() || says(small, {"*linux*", "*/usr/*", "*/etc/*", "*.so*", "*/dev/*"}))
+    if (!post.host.system.distribution.id.empty() || post.mentions("vm") ||
+        says(small, {"$*lspci*", "$ sudo *", "*linux*", "*/usr/*", "*/etc/*", "*.so*", "*/dev/*"}))
         return "";
     const Strings own = each(small, [&](const std::string& line) { return without_comparisons(line, post.phrases()); });
     return says(own, {"*windows 1[01]*", "*windows [78]*", "*opencl.dll*", "*c:\\\\*"}) ? "Windows"

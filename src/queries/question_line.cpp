@@ -57,7 +57,7 @@ std::string command_for_topic(const Inquiry& in, PostTopic topic) {
     switch (topic) {
     case PostTopic::devices: return "r clinfo || echo Status of clinfo: $?";
     case PostTopic::system: return "grep PRETTY /etc/os-release; uname -sr";
-    case PostTopic::cpu: return "grep -m1 name /proc/cpuinfo";
+    case PostTopic::cpu: return "grep -m1 name /proc/cpuinfo; grep -as . /proc/device-tree/model";
     case PostTopic::gpus: return R"(lspci -nnk | grep -A3 -E "VGA|3D|Display")";
     case PostTopic::modules:
         return R"sh(grep -oE "nomodeset|[^ ]*(amdgpu|radeon|i915|nvidia)[^ ]*" /proc/cmdline; )sh"

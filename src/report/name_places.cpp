@@ -107,7 +107,10 @@ bool stands_as_name(std::string_view text, std::size_t at, std::size_t end, Rari
     const bool is_glued = splits_letters(text, at) || splits_letters(text, end);
     if (!is_glued && rarity == Rarity::distinct) return true;
     const std::string_view path = path_before(text, at);
-    const bool is_private = !path.empty() && !is_system_path(path);
+    // With the name, as /dev is no folder of the user dev's.
+    const bool is_private =
+        !path.empty() && !is_system_path(path) &&
+        !(path == "/" && !is_glued && is_system_path("/" + std::string(text.substr(at, end - at)) + "/"));
     const bool may_be_private = is_private || is_add_on_path(path);
     if (is_glued) return rarity != Rarity::common && may_be_private && is_glued_name(text, at, end, vocabulary);
 

@@ -6,6 +6,7 @@ from test_paste_forms import LOADER
 
 LISTING = "Number of platforms 1\nPlatform Name rusticl\nNumber of devices 1\nDevice Name AMD Radeon RX 6800\n"
 CLOVER = "Platform #0: Clover\n `-- Device #0: AMD Radeon RX 6800\n"
+NO_HEADER = "a.c:1:10: fatal error: CL/cl.h: No such file or directory\n"
 FIRMWARE = "[ 3.100000] amdgpu 0000:03:00.0: Direct firmware load for amdgpu/psp_13_0_10_sos.bin failed with error -2\n"
 
 
@@ -28,6 +29,11 @@ class Causes(Case):
             ("loader-missing", LOADER, LOADER + "\nii ocl-icd-libopencl1:amd64 2.3.1-1 amd64"),
             ("dev-link-missing", "failed to load OpenCL runtime", "failed to load OpenCL runtime\nKilled"),
             ("kernel-build-failed", "fatal error: 'clc/clc.h' file not found", "OpenCL: libclc was installed to fix 'clc/clc.h' file not found"),
+            ("gpu-disabled", "No OpenCL\n$ prime-select query\nintel", "No OpenCL\n$ prime-select query\nnvidia"),
+            ("icd-library-invalid", *(NO_PLATFORM + "$ cat /etc/OpenCL/vendors/a.icd\n" + library
+                                      for library in ("libOpenCL.so.1", "/usr/lib/mali-egl/libOpenCL.so"))),
+            ("dev-headers-missing", NO_HEADER, NO_HEADER + "a.c:(.text+0x3a): undefined reference to `clGetPlatformIDs'"),
+            ("dev-headers-missing", "clFinish failed: -5\n" + NO_HEADER, NO_HEADER + "clFinish failed: -5"),
             ("device-permission", *("No usable GPUs found\nboinc : boinc %s\ncrw-rw---- 1 root render 235, 0 Mar 5 07:59 /dev/kfd" % group
                                     for group in ("video", "render"))),
         ):
@@ -41,3 +47,18 @@ class Causes(Case):
 
     def test_an_idle_rusticl_is_enabled_before_another_runtime_is_installed(self):
         self.assertIn("export RUSTICL_ENABLE=radeonsi", self.diagnosis(CLOVER + "Platform #1: rusticl\n")["findings"][0]["fix"]["commands"])
+
+    def test_a_missing_device_file_comes_before_an_old_runtime(self):
+        text = "00:02.0 VGA compatible controller [0300]: Intel [8086:46d4]\nii intel-opencl-icd 22.43.24595.41-1 amd64\n" + NO_PLATFORM
+        self.assertEqual(self.diagnosis(text)["primary"], "runtime-wrong-generation")
+        self.assertEqual(self.diagnosis(text + "ls: cannot access '/dev/dri': No such file or directory")["primary"], "device-node-missing")
+
+    def test_nothing_is_advised_that_cannot_serve_the_poster(self):
+        legacy = "Debian 12, UHD Graphics 630 by Intel\nii intel-opencl-icd 25.05.32567.17 amd64\n" + NO_PLATFORM
+        for advice, fitting, unfit in (
+            ("apt-get install", "Ubuntu 24.04\n" + NO_HEADER, "Ubuntu 24.04, bitbake\n" + NO_HEADER),
+            ("mesa-opencl-icd", legacy, "Jellyfin\n" + legacy),
+            ("which is installed", *(f"Debian {release}\n" + CLOVER + "Platform #1: rusticl\n" for release in (13, 12))),
+        ):
+            self.assertIn(advice, str(self.diagnosis(fitting)["findings"]), fitting)
+            self.assertNotIn(advice, str(self.diagnosis(unfit)["findings"]), unfit)

@@ -57,3 +57,16 @@ class Forms(Case):
 
     def test_a_setting_is_no_card(self):
         self.assertNotIn("Mentioned", self.output("--from", "-", stdin="AMD OpenCL fails with ROC_ENABLE_PRE_VEGA=1"))
+
+    def test_an_error_is_known_as_bindings_spell_it(self):
+        for line, name in (("pyopencl.LogicError: create_buffer failed: invalid buffer size", "CL_INVALID_BUFFER_SIZE"),
+                           ("what():  Invalid Work Group Size", "CL_INVALID_WORK_GROUP_SIZE")):
+            self.assertIn(name, str(self.diagnosis(line)["findings"]))
+        self.assertEqual(self.diagnosis("OpenCL\nwhat():  invalid value")["findings"], [])
+
+    def test_the_host_of_a_virtual_machine_is_not_the_posters_system(self):
+        self.assertEqual(self.diagnosis("VirtualBox on Windows 11\n" + NO_PLATFORM)["primary"], "unexplained")
+        self.assertIsNone(self.diagnosis("Windows 11\n" + NO_PLATFORM)["primary"])
+
+    def test_a_boards_model_is_read_as_the_device_tree_has_it(self):
+        self.assertEqual(self.diagnosis("NVIDIA Jetson Nano Developer Kit\0\n" + NO_PLATFORM)["primary"], "gpu-unsupported")

@@ -26,6 +26,13 @@ TEST_F(Asking, ForTheModulesFindsNomodeset) {
     EXPECT_TRUE(says(read_post(), {"delete nomodeset"}));
 }
 
+TEST_F(Asking, ForTheModulesFindsWhatPrimeSelectHasWritten) {
+    add_gpu(*this, {"01:00.0", "10de:2204", ""});
+    write("/lib/modprobe.d/blacklist-nvidia.conf", "# Do not modify\nblacklist nvidia\nblacklist nvidia-drm\n");
+    EXPECT_TRUE(leads_to("gpu-no-kernel-driver"));
+    EXPECT_TRUE(says(read_post(), {"prime-select on-demand"}));
+}
+
 TEST_F(Asking, ForTheModulesFindsABlacklistAndAFailedBuild) {
     add_gpu(*this, {"0a:00.0", "1002:73bf", ""});
     write("/etc/modprobe.d/blacklist-amdgpu.conf", "blacklist amdgpu\n");

@@ -92,12 +92,13 @@ TEST(Redaction, CommonNamesGarbleNothing) {
                         "/usr/lib/x86_64-linux-gnu/libMesaOpenCL.so.1",
                         "/etc/OpenCL/vendors/mesa.icd",
                         "/opt/rocm/lib/libamdocl64.so",
+                        "/dev/dri/renderD128",
                         "/var/lib/flatpak/runtime/mesa/lib",
                         "OpenCL 3.0 PoCL 3.1+debian",
                         "NVIDIA CUDA on 0000:01:00.0, 10de:2484, driver nvidia 535.216.01",
                         "undefined symbol: memcpy@GLIBC_2.14",
                         "std::bad_alloc in version 1.2.0.25"};
-    for (const char* user : {"mesa", "nvidia", "pocl", "intel", "user", "a", "admin", "2484"}) {
+    for (const char* user : {"mesa", "nvidia", "pocl", "intel", "user", "a", "admin", "2484", "dev", "opt"}) {
         for (const char* host : {"debian", "cuda", "rocm", "linux", "opencl", "localhost", "x86", "12"}) {
             Redactor redactor = debian_redactor({std::string("/home/") + user, user, host});
             for (const std::string& text : texts) EXPECT_EQ(redactor.hide(text), text) << user << "@" << host;
