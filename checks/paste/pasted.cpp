@@ -19,7 +19,7 @@ void sight_what_works(Inquiry& in) {
     if (is_cached("libOpenCL.so")) in.book.sight({Sighting::Kind::library_loads, "libOpenCL.so"});
     for (const auto& entry : in.knowledge.tables().vendor) {
         const Gpus own = those(in.survey.gpus, [&](const GpuView& gpu) { return gpu.facts->vendor_id == entry.first; });
-        if (own.empty() ? has(tools, "lspci") || has(tools, "inxi") : all(own, &GpuView::has_device))
+        if (own.empty() ? paste.has_bus_list() : all(own, &GpuView::has_device))
             in.book.sight({Sighting::Kind::maker_lacks_nothing, entry.first});
     }
 }

@@ -98,11 +98,14 @@ Messages unexplained_lines(const Inquiry& in, bool is_beside_a_finding) {
     return evidence;
 }
 
-/// A search for VGA in lspci's output leaves out a card for computing, so the poster must not speak of one.
-bool shows_only_displays(const Inquiry& in) {
-    return !in.survey.gpus.empty() && in.facts.paste.value().makers.empty() && !site_of(in).is_under_windows &&
-           all(in.survey.gpus,
-               [](const GpuView& gpu) { return gpu.kind.family != nullptr && gpu.kind.family->display_only; });
+/// A search for VGA in lspci's output leaves out a card for computing, so the post must not speak of one.
+bool shows_only_a_virtual_display(const Inquiry& in) {
+    const Paste& paste = in.facts.paste.value();
+    return has(paste.mentions, "vm") && !has(paste.mentions, "nvidia") && !has(paste.mentions, "amd") &&
+           paste.makers.empty() && in.survey.rules.registrations.empty() && in.host.packages.list.empty() &&
+           !in.survey.gpus.empty() && all(in.survey.gpus, [](const GpuView& gpu) {
+               return gpu.kind.family != nullptr && gpu.kind.family->display_only;
+           });
 }
 
 Finding empty_listing(Inquiry& in) {
@@ -117,14 +120,14 @@ Finding empty_listing(Inquiry& in) {
     if (platforms.empty() && in.host.has_read(Section::registry) && in.survey.rules.registrations.empty()) {
         finding.id = FindingId::runtime_missing;
         finding.summary = say("No OpenCL runtime for the {gpu} is in /etc/OpenCL/vendors", {{"gpu", "GPU"}});
-        finding.fix = {say("Which one it needs depends on the GPU's chip, which the text does not show.")};
+        finding.fix = {say("Which one it needs depends on the GPU's chip, which no tool in the text shows.")};
     }
     if (const Claim* claim = in.book.find([](const Claim& one) { return one.excuse == GpuStatus::unsupported; })) {
         finding.evidence.push_back(say("{fact}.", {{"fact", claim->finding.summary}}));
         finding.fix = install(in, "pocl", say("Install PoCL, which runs OpenCL on the CPU."));
-    } else if (platforms.empty() && shows_only_displays(in)) {
+    } else if (platforms.empty() && shows_only_a_virtual_display(in)) {
         finding.id = FindingId::runtime_missing;
-        finding.summary = say("No GPU here can be used for OpenCL, and there is no OpenCL driver for the CPU");
+        finding.summary = say("The only GPU in the text is a virtual display, which has no OpenCL");
         finding.fix = as_a_guess(install(in, "pocl", say("Install PoCL, which runs OpenCL on the CPU.")));
     } else if (const Family* board = board_without_opencl(in); board != nullptr && platforms.empty()) {
         finding.id = FindingId::gpu_unsupported;

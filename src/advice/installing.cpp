@@ -241,9 +241,9 @@ Message opt_in_of(const Route& route) {
 Plan plan_for(const Inquiry& in, const GpuView& gpu, const Strings& avoid) {
     if (gpu.kind.family == nullptr) return {};
     const Site site = site_of(in);
-    // Only Intel's own runtime shares its GPUs' video frames with OpenCL.
+    // OpenVINO and the sharing of video frames need extensions that only Intel's runtime has.
     const bool needs_intels =
-        in.facts.paste && has(in.facts.paste->mentions, "video-sharing") && gpu.route("intel") != nullptr;
+        in.facts.paste && has(in.facts.paste->mentions, "intels-own") && gpu.route("intel") != nullptr;
     const auto routes = those(gpu.kind.family->routes, [&](const Route& route) {
         return route.advised && (!needs_intels || route.runtime == "intel") &&
                !(site.is_under_windows && in.knowledge.runtime(route.runtime).own_kernel_module);

@@ -36,7 +36,7 @@ LineVerdict verdict_on_sign(const Inquiry& in, const Sign& sign) {
 
 const Feature* feature_of(const Knowledge& knowledge, const PastedLine& line) {
     const Saying* saying = saying_of(knowledge, line);
-    return saying != nullptr && saying->quotes_a_kernel ? knowledge.feature_in(line.text) : nullptr;
+    return saying != nullptr && saying->quotes_a_kernel ? knowledge.feature_in(after(line.text, "error: ")) : nullptr;
 }
 
 Message use_of(const Feature& feature) {
@@ -54,12 +54,12 @@ LineVerdict verdict_on_feature(const Feature& feature) {
 /// A size in bytes that no device of the listing allows.
 std::optional<LineVerdict> verdict_on_buffer(const Inquiry& in, const std::string& line) {
     const auto limits = each(in.survey.devices, [](const DeviceView& device) { return device.facts->largest_buffer; });
-    const auto size = number_in(before(trim(after(line, " size "), " :=.,)"), " "));
+    const auto size = number_in(before(trim(after(line, "buffer size "), " :=.,)"), " "));
     if (limits.empty() || has(limits, 0U) || !size || *size <= std::ranges::max(limits)) return std::nullopt;
     return LineVerdict{
         {.id = FindingId::app_call_failed,
-         .summary = say("The program asks for a buffer of {size}, and no device here allows more than {limit}",
-                        {{"size", size_text(*size)}, {"limit", size_text(std::ranges::max(limits))}}),
+         .summary = say("The program asks for a buffer of {size} bytes, and no device here allows more than {limit}",
+                        {{"size", *size}, {"limit", std::ranges::max(limits)}}),
          .fix = Fix{say("Have the program use smaller buffers, or use a device with more memory.")}}};
 }
 
@@ -142,7 +142,11 @@ std::optional<LineVerdict> verdict_on_crash(Inquiry& in, const std::string& libr
 std::optional<LineVerdict> verdict_on_line(Inquiry& in, const PastedLine& line) {
     const Saying* saying = saying_of(in.knowledge, line);
     const Sign* sign = line.kind == LineKind::sign ? lookup(in.knowledge.tables().sign, line.key) : nullptr;
-    if (const Feature* feature = feature_of(in.knowledge, line)) return verdict_on_feature(*feature);
+    // Other errors may only happen to be near such a name.
+    if (const Feature* feature = feature_of(in.knowledge, line);
+        feature != nullptr &&
+        matches(line.text, {"* requires *", "* is not allowed*", "*implicit declaration of function*"}))
+        return verdict_on_feature(*feature);
     if (saying != nullptr) return verdict_on_saying(in, *saying);
     if (line.key == "CL_INVALID_BUFFER_SIZE") return verdict_on_buffer(in, line.text);
     if (sign != nullptr) return verdict_on_sign(in, *sign);
@@ -198,7 +202,7 @@ Message meaning_of_line(const Knowledge& knowledge, const PastedLine& line) {
     if (const Sign* sign = line.kind == LineKind::sign ? lookup(knowledge.tables().sign, line.key) : nullptr)
         return prose(sign->cause);
     if (const Feature* feature = feature_of(knowledge, line)) return use_of(*feature);
-    if (saying != nullptr && saying->finding.empty()) return prose(saying->meaning);
+    if (saying != nullptr && (saying->finding.empty() || !saying->only_with.empty())) return prose(saying->meaning);
     if (error != nullptr) return joined({verbatim(line.key), prose(join(split(*error), " "))}, ": ");
     return line.kind == LineKind::crash
                ? say("A program has crashed. \"cldoctor run -- PROGRAM\" says whether that was inside a driver.")

@@ -285,10 +285,11 @@ struct EventKind {
     Blame blame = Blame::driver;
     std::string meaning;
     Strings numbers;       // For Xids.
+    Strings only_in;       // Patterns that the line must fit too. Of two entries for a number, the first counts.
     Strings patterns;      // For the others.
     std::string maker;     // Whose GPU is meant, if the line names none.
     bool is_lost = false;  // The card is gone from the bus.
-    CLDOCTOR_FIELDS(blame, meaning, numbers, patterns, maker, is_lost)
+    CLDOCTOR_FIELDS(blame, meaning, numbers, only_in, patterns, maker, is_lost)
 };
 
 /// A part of OpenCL C that not every device or language version has.

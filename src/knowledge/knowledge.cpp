@@ -151,7 +151,9 @@ GpuKind Knowledge::kind_of(const Gpu& gpu) const {
 
 const EventKind* Knowledge::event_of(const std::string& line) const {
     const std::string xid = xid_in(line);
-    const auto* found = first(tables_.event, [&](const auto& entry) { return has(entry.second.numbers, xid); });
+    const auto* found = first(tables_.event, [&](const auto& entry) {
+        return has(entry.second.numbers, xid) && (entry.second.only_in.empty() || matches(line, entry.second.only_in));
+    });
     // A later pattern may be the narrower one, so a reset is not taken for the fault that it mentions.
     if (found == nullptr)
         found = first(tables_.event, [&](const auto& entry) {

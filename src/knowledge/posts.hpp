@@ -45,8 +45,10 @@ struct Phrases {
     Strings past;        // A line before a fault that is over.
     Strings cured;       // A line after it,
     Strings denial;      // unless it has one of these.
+    Strings remedied;    // A line that quotes a fault only to say what has cured it.
     std::map<std::string, Strings> english;  // No patterns: a message of the system's, and its translations.
-    CLDOCTOR_FIELDS(sentence, comparison, elsewhere, other_time, place, enclosure, past, cured, denial, english)
+    CLDOCTOR_FIELDS(sentence, comparison, elsewhere, other_time, place, enclosure, past, cured, denial, remedied,
+                    english)
 };
 
 /// A common cause of some kind of trouble, for a post that does not show its own. The text must be true of any machine.

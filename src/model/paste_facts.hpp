@@ -91,6 +91,13 @@ struct Paste {
                     choice, named, found, loaded, sought, service_user, service_groups, mentions, flatpak_runtimes,
                     tools, lines, reported, other_system, kernel, shown, absent, root_gets_more, has_loaders_package)
 
+    /// Whether a tool has listed the machine's GPUs of every maker.
+    bool has_bus_list() const {
+        return any(tools, [](const std::string& tool) {
+            return matches(tool, {"lspci", "inxi", "lshw", "davinci-resolve-checker"});
+        });
+    }
+
     /// The card that stands in for the GPU of this id, if only the prose names it. Otherwise null.
     const Gpu* stand_in(const std::string& id) const {
         return first(named, [&](const Gpu& gpu) { return !id.empty() && gpu.id == id; });

@@ -54,7 +54,7 @@ bool is_past(const Strings& lines, std::size_t at, const Phrases& phrases) {
                        : has_phrase(lines[near], phrases.cured) && !has_phrase(lines[near], phrases.denial))
             return true;
     }
-    return false;
+    return has_phrase(lines[at], phrases.remedied);
 }
 
 }  // namespace cldoctor

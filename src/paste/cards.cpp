@@ -17,7 +17,8 @@ std::string_view name_table() { return embedded("data/gpu-names.tsv"); }
 
 /// A bare number is a card only for NVIDIA, and with four digits: others are CPUs and versions of drivers.
 bool may_be_a_model(const std::string& key, std::string_view id) {
-    if (matches(key, {"r?", "radeonr?"})) return false;  // A class of AMD's, which several generations share.
+    // Brands, AMD's classes and Intel's tiers, which many generations share.
+    if (matches(key, {"radeon", "hd", "r?", "radeonr?", "gt?"})) return false;
     return key.size() > 1 && (!number_in(key) || (key.size() == 4 && id.starts_with("10de")));
 }
 
@@ -158,6 +159,11 @@ std::string CardNames::display_called(const std::string& name) const {
 }
 
 std::vector<Gpu> CardNames::cards_called(const std::string& name) const {
+    // Intel's runtime puts the id into a device's name.
+    if (matches(name, {"*Intel*[[]0x????[]]*"})) {
+        const Gpu card = card_with_id(vendor_in(name) + ":" + lower(before(after(name, "[0x"), "]")));
+        if (knowledge_.kind_of(card).known_id) return {card};
+    }
     // The chip and the model each narrow it down.
     Match all;
     for (Match& match : matches_in(before(name, "(rev"), true)) {

@@ -52,7 +52,8 @@ private:
             if (announced_ == 0U || listing_.platforms().empty()) begin(announced_);
             return;
         }
-        if (announced_ && is({"Platform Name", "CL_PLATFORM_NAME"})) begin(announced_);
+        if (announced_ && is({"Platform Name", "CL_PLATFORM_NAME", "Device Name", "Number of devices"}))
+            begin(announced_);
         if (contains(line, "\"platforms\"") && contains(line, "["))
             return begin(contains(line, "[ ]") || contains(line, "[]") ? std::optional<std::uint64_t>(0)
                                                                        : std::nullopt);

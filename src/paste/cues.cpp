@@ -75,7 +75,7 @@ void read_cues(const Post& post) {
     for (std::size_t at = 0; at < post.lines.size(); ++at) {
         const std::string& line = post.lines[at];
         if (std::min(at, post.lines.size() - 1 - at) >= cued_lines_at_each_end || is_boilerplate(line) ||
-            (has(post.answered, PostTopic::faults) && (is_logged_crash(line) || contains(line, "ut of memory: Kill"))))
+            (has(post.answered, PostTopic::faults) && is_logged_crash(line)))
             continue;
         whole.add_line(line);
         own.add_line(without_comparisons(line, post.phrases()));

@@ -47,6 +47,7 @@ public:
                 matches(line, {"Device-[0-9]: *", "Card-[0-9]: *", "Graphics: Device-1: *", "Graphics: Card*: *"}))
                 read_inxi();
             if (line.starts_with("*-display")) read_lshw();
+            if (line == "Presented GPUs:") list_start_ = at_;
             if (matches(line, {"* (kernel driver in use: *)"})) read_resolve_checker(line);
             read_nvidia_smi(line);
             if (line.starts_with("Agent ")) read_rocminfo();
@@ -59,7 +60,7 @@ public:
         }
         const std::vector<Gpu>& gpus = post_.host.gpus;
         if (has(post_.answered, PostTopic::gpus) && has(post_.paste.tools, "lspci")) post_.mark_read(Section::gpus);
-        if (post_.has_bus_list() && !any(gpus, &Gpu::is_vague) && !any(gpus, &Gpu::id_unseen) &&
+        if (post_.paste.has_bus_list() && !any(gpus, &Gpu::is_vague) && !any(gpus, &Gpu::id_unseen) &&
             !any(gpus, &Gpu::driver_unseen))
             post_.show(PostTopic::gpus);
     }
@@ -131,7 +132,7 @@ private:
     void read_resolve_checker(const std::string& line) {
         const std::string driver = trim(after(line, "in use: "), "-)");
         gpus_.add("davinci-resolve-checker", "", "", before(line, " (kernel"),
-                  driver.empty() ? std::nullopt : std::optional(driver), std::to_string(at_));
+                  driver.empty() ? std::nullopt : std::optional(driver), std::to_string(at_ - list_start_));
     }
 
     void add_nvidias(const std::string& address, const std::string& name, const std::string& number = "") {
@@ -187,6 +188,7 @@ private:
     ShownGpus gpus_;
     std::size_t at_ = 0;
     std::size_t answer_end_ = 0;
+    std::size_t list_start_ = 0;  // Of davinci-resolve-checker's latest list.
 };
 
 }  // namespace

@@ -34,6 +34,14 @@ std::string without_struck_words(std::string line) {
     return line;
 }
 
+/// The forms for bug reports give examples, such as "GPU: [e.g. RTX 2080]", which people leave in.
+std::string without_examples(std::string line) {
+    for (const auto& [start, end] : {std::pair{"[e.g.", "]"}, {"(e.g.", ")"}, {"<!--", "-->"}}) {
+        while (contains(after(line, start), end)) line = before(line, start) + after(after(line, start), end);
+    }
+    return line;
+}
+
 /// Editors make a link of whatever looks like a host's name, such as "libfoo.so".
 std::string without_links(std::string line) {
     for (std::size_t middle = line.find("](http"); middle != std::string::npos; middle = line.find("](http", middle)) {
@@ -52,6 +60,29 @@ std::string unfolded(const std::string& text) {
     if (!contains(text, "\"platforms\"")) return text;
     return replaced(replaced(replaced(text, "\"CL_", "\n\"CL_"), "\"online\"", "\n\"online\""), "\"icd_loader\"",
                     "\n\"icd_loader\"");
+}
+
+/// Mail breaks a long line between two words, and a terminal anywhere. Only a break inside one of the linker's long
+/// phrases is sure to be one.
+Strings unwrapped(Strings lines) {
+    Strings whole;
+    for (std::string& line : lines) {
+        const char* gap = nullptr;
+        for (const std::string_view phrase : {": cannot open shared object file: No such file",
+                                              "error while loading shared libraries: lib", ": undefined symbol: "}) {
+            if (whole.empty()) break;
+            const std::string tail =
+                whole.back().substr(whole.back().size() - std::min(whole.back().size(), phrase.size() - 1));
+            for (const char* one : {" ", ""}) {
+                if (contains(tail + one + line.substr(0, phrase.size() - 1), phrase)) gap = one;
+            }
+        }
+        if (gap != nullptr && whole.back().size() < longest_pasted_line)
+            whole.back() += gap + line;
+        else
+            whole.push_back(std::move(line));
+    }
+    return whole;
 }
 
 void note_name(Strings& names, const std::string& name) {
@@ -120,13 +151,15 @@ PlainText plain_text(std::string_view text, Identity& names, const Phrases& phra
         raws.insert(raws.erase(raws.begin() + lines_at_each_end, raws.end() - lines_at_each_end), "...");
     for (const std::string& raw : raws) {
         const std::size_t start = std::min(raw.size(), raw.find_first_not_of("> \t`"));
-        const std::string line = trim(
-            join(split(without_links(without_struck_words(shortened(raw.substr(start), longest_pasted_line)))), " "),
-            " `");
+        const std::string line =
+            trim(join(split(without_examples(
+                          without_links(without_struck_words(shortened(raw.substr(start), longest_pasted_line))))),
+                      " "),
+                 " `");
         if (!line.empty()) lines.push_back(without_log_prefix(line, names));
     }
     PlainText plain;
-    for (const std::string& prompted : without_shared_prefixes(std::move(lines))) {
+    for (const std::string& prompted : unwrapped(without_shared_prefixes(std::move(lines)))) {
         std::string host;
         const std::string line = without_prompt(without_log_prefix(prompted, names), names, host);
         if (line.empty()) continue;

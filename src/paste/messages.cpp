@@ -10,7 +10,6 @@ namespace {
 constexpr std::size_t most_pasted_log_lines = 100;
 constexpr std::size_t longest_log_excerpt = 7;
 constexpr std::size_t most_pasted_messages = 24;
-constexpr std::size_t shortest_wrapped_line = 55;
 
 /// The oldest of those that are like the newest, so that a flood pushes no other fault out. Otherwise the oldest.
 void drop_one_event(std::vector<LogEvent>& events) {
@@ -76,20 +75,6 @@ struct Running {
 bool is_clinfos_row(const std::string& line, const Phrases& phrases) {
     if (matches(line, {"$*", "*Device #[0-9]*: *", "cl_*", "__opencl*"})) return true;
     return matches(line, {"[A-Z(]*"}) && !matches(line, {"*[.:?!]"}) && !has_phrase(line, phrases.sentence);
-}
-
-/// Mail breaks a long line between two words, and a terminal anywhere.
-std::optional<PastedLine> recognise_wrapped(const std::string& line, const std::string& next,
-                                            const Knowledge& knowledge) {
-    if (line.size() < shortest_wrapped_line || matches(line, {"*[.!?]"}) || !matches(next, {"[a-z./]*"}) ||
-        recognise(next, knowledge, Setting::post))
-        return std::nullopt;
-    for (const char* gap : {" ", ""}) {
-        std::optional<PastedLine> found = recognise(line + gap + next, knowledge, Setting::post);
-        // An error's number needs only a word somewhere in its line, which two unrelated lines have by chance.
-        if (found && found->kind != LineKind::error) return found;
-    }
-    return std::nullopt;
 }
 
 /// An answer of one word says something only together with its command.
@@ -166,7 +151,6 @@ void read_messages(const Post& post) {
             continue;
         std::optional<PastedLine> found = recognise(line, post.knowledge, Setting::post);
         if (!found && at > 0) found = recognise_answer(post.lines[at - 1], line, post.knowledge);
-        if (!found && at + 1 < post.lines.size()) found = recognise_wrapped(line, post.lines[at + 1], post.knowledge);
         if (!found)
             running.is_clinfo =
                 running.is_clinfo && (is_clinfos_row(line, post.phrases()) || line.starts_with("terminate called"));

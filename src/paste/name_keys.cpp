@@ -93,7 +93,8 @@ std::vector<Strings> processors_among(const Strings& words) {
             since = 0;
         } else if (++since > most_words_before_a_model) {
             series.clear();
-        } else if (!series.empty() && matches(word, {"*[0-9][0-9][0-9]*"})) {
+        } else if (!series.empty() && matches(word, {"*[0-9][0-9][0-9]*"}) &&
+                   (&word == &words.back() || !matches(*(&word + 1), {"[gmt]b", "w", "watt*", "[gm]hz"}))) {
             found.push_back({std::exchange(series, ""), word});
         }
     }

@@ -49,6 +49,14 @@ struct Names {
     std::vector<Gpu> products;
 };
 
+/// Tools that know only a card's id name all its models, as in "RX 470/480/570". It need not be the first.
+Gpu with_its_siblings(Gpu card, const std::string& line) {
+    const std::string model = card.name.substr(card.name.rfind(' ') + 1);
+    const std::string others = before(before(after(line, model + "/"), " "), "]");
+    if (matches(others, {"[0-9]*"}) && is_plain_path(others)) card.name += "/" + shortened(others, 40);
+    return card;
+}
+
 Names names_in_prose(const Post& post) {
     Names names;
     std::ptrdiff_t sentences = 0;
@@ -60,12 +68,14 @@ Names names_in_prose(const Post& post) {
         Strings words = split(without_comparisons(line, post.phrases()));
         std::erase_if(words, [](const std::string& word) { return matches(word, {"*[A-Z]_[A-Z]*=*"}); });  // Settings.
         const std::string own = join(words, " ");
+        // neofetch has its logo before the line. OpenGL's renderer is no such line: a laptop has a second GPU.
         const bool declares =
             matches(trim(replaced(lower(line), "*", ""), "- "),
-                    {"gpu:*", "gpu ?:*", "gpu?:*", "graphics card*:*", "product: *", "opengl renderer*"});
+                    {"gpu:*", "gpu ?:*", "gpu?:*", "*[!a-z] gpu: *", "graphics card*:*", "product: *"});
         append(names.products, post.names.products_in(own));
         for (const std::vector<Gpu>& cards : post.names.cards_in(own)) {
-            if (cards.size() == 1) append(declares ? names.declared : names.cards, cards);
+            if (cards.size() == 1)
+                (declares ? names.declared : names.cards).push_back(with_its_siblings(cards.front(), own));
         }
     }
     return names;
@@ -127,7 +137,7 @@ void read_named_gpus(const Post& post) {
     // A search through lspci's output can drop the line with the driver.
     for (Gpu& card : post.host.gpus)
         card.driver_unseen = card.driver_unseen || (card.driver.empty() && has(served, card.vendor_id));
-    if (!post.has_bus_list())
+    if (!post.paste.has_bus_list())
         read_prose(post, !served.empty() || !listed.empty() ||
                              (has(post.answered, PostTopic::nodes) && post.host.nodes.empty()));
 }

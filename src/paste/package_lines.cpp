@@ -45,7 +45,8 @@ void read_package_lines(const Post& post) {
     Packages& packages = post.host.packages;
     for (const std::string& line : post.lines) {
         const Strings found = installed_in(line, has(post.answered, PostTopic::packages));
-        if (!found.empty() && is_loaders_package(found[0], post.knowledge)) post.paste.has_loaders_package = true;
+        if (!found.empty() && is_loaders_package(found[0], post.knowledge) && !matches(line, {"*i386*", "*armhf*"}))
+            post.paste.has_loaders_package = true;
         if (found.empty() || packages.list.size() == most_pasted_packages ||
             matches(found[0], {"*[!A-Za-z0-9_.+-]*"}) || !any(post.knowledge.tables().runtime, [&](const auto& entry) {
                 return matches(found[0], entry.second.packages);

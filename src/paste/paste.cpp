@@ -27,12 +27,6 @@ void Post::note(const char* tool) const { add_once(paste.tools, tool); }
 
 void Post::show(PostTopic topic) const { add_once(paste.shown, topic); }
 
-bool Post::has_bus_list() const {
-    return any(paste.tools, [](const std::string& tool) {
-        return matches(tool, {"lspci", "inxi", "lshw", "davinci-resolve-checker"});
-    });
-}
-
 Facts read_paste(std::string_view text, const Knowledge& knowledge, const CardNames& names) {
     if (text.size() > largest_paste) throw InputError(say("It is larger than the limit of 4 MB for pasted text."));
     Facts facts{Depth::list};

@@ -23,8 +23,6 @@ struct Post {
     void show(PostTopic topic) const;
     const Phrases& phrases() const { return knowledge.tables().phrases; }
     bool mentions(const char* cue) const { return has(paste.mentions, cue); }
-    /// Whether a tool has listed the machine's GPUs of every maker.
-    bool has_bus_list() const;
     void mark_read(Section section) const { host.sections[name_of(section)] = ""; }
 };
 

@@ -89,7 +89,10 @@ void read_system_lines(const Post& post) {
     if (has(post.answered, PostTopic::nodes) && system.container == "docker" &&
         any(post.lines, [](const std::string& line) { return matches(line, {"ls: */.dockerenv*No such file*"}); }))
         system.container.clear();
-    if (any(post.facts.unredacted.value().other_hosts, is_dockers_host)) system.container = "docker";
+    if (any(post.facts.unredacted.value().other_hosts, is_dockers_host)) {
+        system.container = "docker";
+        system.root = has(post.facts.unredacted->other_users, "root");  // Few images have sudo.
+    }
     system.distribution = distribution_among(releases.empty() ? post.lines : releases, post.knowledge);
     system.distribution.image_based = post.mentions("image-based");
     post.paste.other_system = other_system_in(post, small);

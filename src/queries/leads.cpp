@@ -35,6 +35,13 @@ Strings cues_of_post(const Inquiry& in) {
     set("missing", has(cues, "missing") || lacks_one);
     set("works",
         (has(cues, "works") || lists_a_gpu || paste.another_lists_more) && !(lacks_one && paste.lister == "clinfo"));
+    // What fails in a call or crashes has been installed.
+    if (any(paste.lines,
+            [](const PastedLine& line) { return line.kind == LineKind::error || line.kind == LineKind::crash; }))
+        set("installing", false);
+    for (const PastedLine& line : paste.lines) {
+        if (line.kind == LineKind::saying) cues.push_back(line.key);
+    }
     for (const Claim* claim : in.book.standing()) cues.push_back(name_of(claim->finding.id));
     for (const Gpu& gpu : gpus_in_post(in)) {
         const GpuKind kind = in.knowledge.kind_of(gpu);

@@ -9,10 +9,11 @@ namespace {
 /// The shell function r runs whatever may hang. It gets no terminal, so that nothing can ask for a password which the
 /// shell would then read.
 constexpr const char* running_function = R"sh(r(){ setsid timeout -k 3 30 env "$@" </dev/null 2>&1; })sh";
-/// An installation that is stopped half-way can leave the system broken, so clinfo takes the place of such a command.
-constexpr const char* installer_guard =
-    "for a; do case ${a##*/} in apt*|dpkg|dnf*|yum|pa[cr][mu]*|yay|zyp*|*install|install.sh|*.run) set --;; esac; "
-    "done";
+/// The program is the words after the line, or else clinfo. An installation that is stopped half-way can leave the
+/// system broken, so none is run.
+constexpr const char* choice_of_program =
+    "for a; do case ${a##*/} in apt|apt-g*|dpkg|dnf|yum|rpm|pacm*|paru|yay|zypp*|*install|install.sh|NVIDIA-*.run) "
+    R"(echo Not run: $a; set --;; esac; done; set -- "${@:-clinfo}")";
 /// t runs a command with one setting, and prints its devices, its first complaints and its status. $w says what it is.
 constexpr const char* trial_function =
     R"sh(t(){ echo Trial of $w: $1; (r "$@"; printf "\nEnded: $?\n") 2>&1 | )sh"
@@ -39,7 +40,7 @@ std::string trials_of(const Inquiry& in, bool is_of_clinfo, const std::string& v
                   {{"what", is_of_clinfo ? "clinfo" : "program"},
                    {"usual", usual_setting},
                    {"settings", join(settings, " ")},
-                   {"command", is_of_clinfo ? R"sh("$(command -v clinfo)" -l)sh" : R"("${@:-clinfo}")"}});
+                   {"command", is_of_clinfo ? R"sh("$(command -v clinfo)" -l)sh" : R"("$@")"}});
 }
 
 /// What follows "flatpak run" at the end of the line, or else a known one that the text names.
@@ -71,11 +72,11 @@ std::string command_for_topic(const Inquiry& in, PostTopic topic) {
     case PostTopic::alone: return trials_of(in, true, vendors);
     case PostTopic::trials: return trials_of(in, false, vendors);
     case PostTopic::refusals:
-        return R"sh(r strace -fq -e file "${@:-clinfo}" | )sh"
+        return R"sh(r strace -fq -e file "$@" | )sh"
                R"sh(grep -E "/dev/[kn].* -1 ENO|= -1 E(ACCES|PERM|ROFS|NXIO|NODEV)" | tail -n 9)sh";
     // With the blank after each dollar sign, the shell leaves it to awk.
     case PostTopic::libraries:
-        return R"sh(r LD_DEBUG=files "${@:-clinfo}" | awk -v a=Loaded: -v b=Sought: -v c=Says: )sh"
+        return R"sh(r LD_DEBUG=files "$@" | awk -v a=Loaded: -v b=Sought: -v c=Says: )sh"
                R"sh("/file=.* by /{n=substr($ 2,6);m[n]} /generating link|opening file/{delete m[n]} )sh"
                R"sh(/init: .*(CL|ocl|opencl|libig|clang|LLVM|stdc|hsa|comgr|libcuda|nvidia|tbb)/{print a,$ 4} )sh"
                R"sh(/rror:|error |ERROR|[Ff]ail|not found|[Uu]n(recog|supp)|disabled/&&(!/^ *[0-9]+:/||/version lookup/)&&k++<8{print c,$ 0} )sh"
@@ -112,7 +113,7 @@ std::string command_for_topic(const Inquiry& in, PostTopic topic) {
                R"sh((amdgpu|i915|xe|mali|nvidia).*(rror|ERROR|[Ff]ail|ault|AULT|HANG|timeout)/&&!s[$ 0]++&&k++<20")sh";
     case PostTopic::nvidia: return "head -n1 /proc/driver/nvidia/version; r nvidia-smi";
     case PostTopic::stack:
-        return R"sh((r gdb -batch -ex r -ex "set print frame-arguments none" -ex bt --args "${@:-clinfo}" )sh"
+        return R"sh((r gdb -batch -ex r -ex "set print frame-arguments none" -ex bt --args "$@" )sh"
                R"sh(|| coredumpctl -q -1 info) 2>&1 | grep -m 14 -E "^ *(Executable|#[0-9]+ )")sh";
     case PostTopic::log: return R"(sudo dmesg | grep -iE "nvrm|nvidia|amdgpu|kfd|i915| xe " | tail -n 40)";
     }
@@ -170,7 +171,7 @@ std::string line_for_topics(const Inquiry& in, const std::vector<PostTopic>& top
             commands.emplace_back("PATH=$PATH:/opt/rocm/bin:/opt/rocm/opencl/bin");
         commands.emplace_back(running_function);
     }
-    if (any(topics, starts_the_program)) commands.emplace_back(installer_guard);
+    if (any(topics, starts_the_program)) commands.emplace_back(choice_of_program);
     if (has(topics, PostTopic::loading) || has(topics, PostTopic::alone) || has(topics, PostTopic::trials))
         commands.emplace_back(trial_function);
     for (const PostTopic topic : topics) commands.push_back(command_for_topic(in, topic));

@@ -73,6 +73,7 @@ class Questions(Case):
             ("cannot open file '/usr/lib/clc/tahiti-amdgcn-mesa-mesa3d.bc': No such file", "does not find libclc"),
             ("Xid 79", "off the bus"),
             ("NVRM: Xid (PCI:0000:01:00): 31, pid=7, MMU Fault", "program's own mistake"),
+            ("NVRM: Xid (PCI:0000:01:00): 31, pid=7, MMU Fault: ENGINE HOST9 HUBCLIENT_HOST", "suspend"),
         ):
             self.assertIn(part, " ".join(self.output("explain", *words.split()).split()), words)
         self.assertEqual(self.output("explain", "error -54"), self.output("explain", "error", "-54"))
@@ -82,7 +83,7 @@ class Questions(Case):
     def test_names_match_as_whole_words_or_not_at_all(self) -> None:
         for name, family in (("GH200", "Grace Hopper"), ("l4", "Ada"), ("Intel(R) HD Graphics 4600", "Haswell"), ("arc b370", "Xe3")):
             self.assertIn(family, self.output("explain", name).splitlines()[0], name)
-        for name in ("NVIDIA 510", "Intel Arc B999", "AMD Ryzen 5 3600", "AMD R9"):
+        for name in ("NVIDIA 510", "Intel Arc B999", "AMD Ryzen 5 3600", "AMD R9", "Intel GT2", "AMD Radeon Graphics"):
             self.refusal("explain", name)
 
     def test_a_processor_stands_for_its_gpu(self) -> None:
@@ -91,6 +92,7 @@ class Questions(Case):
                              ("Core Ultra 7 258V", "Xe2"), ("Ryzen 7 PRO 7840U", "RDNA3"), ("Ryzen 7 7730U", "Vega"),
                              ("Ryzen AI 9 HX 470", "RDNA3.5"), ("Ryzen 7 260", "RDNA3"), ("Core 7 150U", "Raptor Lake"),
                              ("Orange Pi 5", "Mali"), ("DGX Spark", "Blackwell"),
+                             ("Intel(R) Graphics [0x46a6]", "Alder Lake"), ("Intel(R) HD Graphics Skylake ULT GT2", "Gen9"),
                              ("Ryzen Z1", "RDNA3"), ("i5-9400 with a GTX 1060", "Pascal")):
             self.assertIn(family, self.output("explain", name).splitlines()[0], name)
         for name in ("i5-9400F", "i9-10980XE", "Ryzen 5 7500F", "Ryzen Threadripper 7960X", "Pentium P6300"):

@@ -6,6 +6,7 @@ from test_paste_forms import LOADER
 
 LISTING = "Number of platforms 1\nPlatform Name rusticl\nNumber of devices 1\nDevice Name AMD Radeon RX 6800\n"
 CLOVER = "Platform #0: Clover\n `-- Device #0: AMD Radeon RX 6800\n"
+PRIME = "No OpenCL on NVIDIA\n$ prime-select query\nintel\n"
 NO_HEADER = "a.c:1:10: fatal error: CL/cl.h: No such file or directory\n"
 FIRMWARE = "[ 3.100000] amdgpu 0000:03:00.0: Direct firmware load for amdgpu/psp_13_0_10_sos.bin failed with error -2\n"
 
@@ -16,20 +17,23 @@ class Causes(Case):
 
     def test_a_cause_needs_both_of_its_parts(self):
         for finding, proven, unproven in (
-            ("app-call-failed", *(LISTING + "Max memory allocation 2147483648\nclCreateBuffer: CL_INVALID_BUFFER_SIZE with size " + size
+            ("app-call-failed", *(LISTING + "Max memory allocation 2147483648\nclCreateBuffer: CL_INVALID_BUFFER_SIZE with buffer size " + size
                                   for size in ("2181038080", "1024"))),
-            ("app-hurdle", "OpenCL crashes\nOut of memory: Kill process 19 (miner)", "OpenCL is slow\nOut of memory: Kill process 19 (cc)"),
-            ("kernel-exceeds-device", "1:2:28: error: use of type 'double' requires cl_khr_fp64 support", "a.cl:2:28: error: expected ';'"),
+            ("app-hurdle", "OpenCL\n$ ./miner\nKilled", "OpenCL is slow\nOut of memory: Killed process 19 (firefox)"),
+            ("kernel-exceeds-device", "1:2:28: error: use of type 'double' requires cl_khr_fp64 support", "sub_group_a.cl:2:28: error: undeclared identifier 'atom_count'"),
             ("firmware-missing", *("My RX 7800 XT\n" + NO_PLATFORM + FIRMWARE + more
                                    for more in ("[ 3.200000] amdgpu 0000:03:00.0: amdgpu: Fatal error during GPU init", ""))),
             ("runtime-wrong-generation", *("My i5-8500T\nii intel-opencl-icd %s amd64\n" % version + NO_PLATFORM
                                            for version in ("24.52.32224.5", "22.14.22890-1"))),
             ("gpu-unsupported", "My Jetson Nano\n" + NO_PLATFORM, "My Jetson Nano has no OpenCL"),
             ("icd-duplicate", CLOVER + CLOVER.replace("#0: C", "#1: C"), CLOVER + CLOVER.replace("#0: Clover", "#1: rusticl")),
-            ("loader-missing", LOADER, LOADER + "\nii ocl-icd-libopencl1:amd64 2.3.1-1 amd64"),
             ("dev-link-missing", "failed to load OpenCL runtime", "failed to load OpenCL runtime\nKilled"),
             ("kernel-build-failed", "fatal error: 'clc/clc.h' file not found", "OpenCL: libclc was installed to fix 'clc/clc.h' file not found"),
-            ("gpu-disabled", "No OpenCL\n$ prime-select query\nintel", "No OpenCL\n$ prime-select query\nnvidia"),
+            ("gpu-disabled", PRIME, PRIME + "$ prime-select query\nnvidia"),
+            ("gpu-no-kernel-driver", *("AMD\nError! Bad return status for module build on kernel: 6.8.0\nConsult /var/lib/dkms/%s/1/make.log" % name
+                                       for name in ("amdgpu", "zfs"))),
+            ("firmware-missing", "Failed to load firmware image 'mali_csffw.bin'", "mali_csffw.bin is there, but clinfo fails"),
+            ("loader-missing", LOADER + "\nii ocl-icd-libopencl1:i386 2.3.1-1 i386", LOADER + "\nii ocl-icd-libopencl1:amd64 2.3.1-1 amd64"),
             ("icd-library-invalid", *(NO_PLATFORM + "$ cat /etc/OpenCL/vendors/a.icd\n" + library
                                       for library in ("libOpenCL.so.1", "/usr/lib/mali-egl/libOpenCL.so"))),
             ("dev-headers-missing", NO_HEADER, NO_HEADER + "a.c:(.text+0x3a): undefined reference to `clGetPlatformIDs'"),

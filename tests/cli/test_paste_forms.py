@@ -19,7 +19,7 @@ class Forms(Case):
         ):
             report = self.diagnosis(text % "nouveau")
             self.assertEqual((report["paste"]["recognised"], report["primary"]), ([tool], "nouveau-bound"))
-            self.assertIsNone(self.diagnosis(text % "nvidia")["primary"], tool)
+            self.assertIsNone(self.diagnosis(text % "nouveau" + text % "nvidia")["primary"], tool)
 
     def test_a_virtual_display_is_known_without_its_id(self):
         text = "00:02.0 VGA compatible controller: VMware SVGA II Adapter\n" + NO_PLATFORM
@@ -44,6 +44,8 @@ class Forms(Case):
         for text in (LOADER.replace("shared object", "shared\nobject"), LOADER.replace("shared object", "sha\nred object"),
                      LOADER.replace("libOpenCL.so", "[libOpenCL.so](http://libopencl.so/)")):
             self.assertEqual(self.diagnosis(text)["primary"], "loader-missing", text)
+        unrelated = "My AMD card has no OpenCL. The user is in the group that owns /dev/kfd\nmkdir: /opt/x: Permission denied"
+        self.assertIsNone(self.diagnosis(unrelated)["primary"])
 
     def test_the_systems_messages_are_known_in_other_languages(self):
         german = "libOpenCL.so.1: Kann die Shared-Object-Datei nicht öffnen: Datei oder Verzeichnis nicht gefunden"
@@ -55,8 +57,21 @@ class Forms(Case):
         ):
             self.assertEqual(self.diagnosis(text)["primary"], primary, text)
 
-    def test_a_setting_is_no_card(self):
-        self.assertNotIn("Mentioned", self.output("--from", "-", stdin="AMD OpenCL fails with ROC_ENABLE_PRE_VEGA=1"))
+    def test_a_setting_an_example_and_a_size_are_no_card(self):
+        for text in ("AMD OpenCL fails with ROC_ENABLE_PRE_VEGA=1", "GPU: [e.g. NVIDIA RTX 2080] integrated", "OpenCL on a Ryzen 7 with 250 GB"):
+            self.assertNotIn("Mentioned", self.output("--from", "-", stdin=text))
+
+    def test_one_of_several_models_is_not_picked(self):
+        self.assertIn("RX 470/480/570 (", self.output("--from", "-", stdin="GPU: AMD ATI Radeon RX 470/480/570"))
+
+    def test_the_gpu_that_draws_does_not_displace_the_other(self):
+        text = "GPU: NVIDIA GeForce GTX 1650\nOpenGL renderer string: Mesa Intel(R) UHD Graphics 630\n" + NO_PLATFORM
+        self.assertIn("Mentioned GeForce GTX 1650", self.output("--from", "-", stdin=text))
+
+    def test_root_in_a_container_is_given_no_sudo(self):
+        for user, command in (("root", "apt-get update"), ("al", "sudo apt-get update")):
+            report = self.diagnosis(f"Ubuntu 24.04\n{user}@3fa9c1d2e7b0:/$ miner\n" + LOADER)
+            self.assertEqual(report["findings"][0]["fix"]["commands"][0], command)
 
     def test_an_error_is_known_as_bindings_spell_it(self):
         for line, name in (("pyopencl.LogicError: create_buffer failed: invalid buffer size", "CL_INVALID_BUFFER_SIZE"),

@@ -72,7 +72,7 @@ class Asking(Case):
 
     def test_an_installer_at_the_end_of_the_line_is_not_run(self):
         question = self.diagnosis("OpenCL crashes")["paste"]["ask_for"]
-        for name, is_run in (("miner", True), ("amdgpu-install", False), ("apt-get", False), ("pacman", False)):
+        for name, is_run in (("miner", True), ("aptos_train.py", True), ("amdgpu-install", False), ("apt-get", False), ("pacman", False)):
             program = self.folder / name
             program.write_text('#!/bin/sh\n: >"$0.ran"\n')
             program.chmod(0o755)
