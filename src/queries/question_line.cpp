@@ -73,14 +73,14 @@ std::string command_for_topic(const Inquiry& in, PostTopic topic) {
     case PostTopic::trials: return trials_of(in, false, vendors);
     case PostTopic::refusals:
         return R"sh(r strace -fq -e file "$@" | )sh"
-               R"sh(grep -E "/dev/[kn].* -1 ENO|= -1 E(ACCES|PERM|ROFS|NXIO|NODEV)" | tail -n 9)sh";
+               R"sh(grep -E "/dev/[kn].* -1 ENO|= -1 E(ACCES|PERM|ROFS|NXIO|NODEV)" | tail -n9)sh";
     // With the blank after each dollar sign, the shell leaves it to awk.
     case PostTopic::libraries:
-        return R"sh(r LD_DEBUG=files "$@" | awk -v a=Loaded: -v b=Sought: -v c=Says: )sh"
+        return R"sh(r LD_DEBUG=files "$@" | awk -va=Loaded: -vb=Sought: -vc=Says: )sh"
                R"sh("/file=.* by /{n=substr($ 2,6);m[n]} /generating link|opening file/{delete m[n]} )sh"
                R"sh(/init: .*(CL|ocl|opencl|libig|clang|LLVM|stdc|hsa|comgr|libcuda|nvidia|tbb)/{print a,$ 4} )sh"
                R"sh(/rror:|error |ERROR|[Ff]ail|not found|[Uu]n(recog|supp)|disabled/&&(!/^ *[0-9]+:/||/version lookup/)&&k++<8{print c,$ 0} )sh"
-               R"sh(END{for(n in m)print b,n}" | sort -u | tail -n 40)sh";
+               R"sh(END{for(n in m)print b,n}" | sort -u | tail -n40)sh";
     case PostTopic::packages:
         return std::string(listing_by_any_manager) +
                R"( 2>&1 | grep -iE "opencl|compute|ocl-icd|pocl|comgr|igdgmm|igc|clc|hsa-|clang-[cl]|spirv|dkms" | tr -s " ")";
@@ -96,7 +96,7 @@ std::string command_for_topic(const Inquiry& in, PostTopic topic) {
                R"sh() -c "ls -d / /dev/kfd /dev/nvidia-uvm /dev/dri/r* /etc/OpenCL/*/* /app/etc/OpenCL/*/* /usr/lib/*/GL/*/OpenCL/*/* 2>&-"))sh";
     case PostTopic::updates:
         return R"sh(grep -hsE " ([Uu]pgraded?:?|removed?) [^ ]*(opencl|compute|nvidia|mesa|rocm|llvm|igc)" )sh" +
-               std::string(logs_of_any_manager) + R"sh( | tail -n 8 | sed "s/^/Changed: /")sh";
+               std::string(logs_of_any_manager) + R"sh( | tail -n8 | sed "s/^/Changed: /")sh";
     case PostTopic::service:
         return filled(
             R"sh(echo Groups of the service: $(id -Gn {user}); systemctl cat {unit} | grep -E "^(Env|Pr[io]|Dev)")sh",
@@ -114,8 +114,8 @@ std::string command_for_topic(const Inquiry& in, PostTopic topic) {
     case PostTopic::nvidia: return "head -n1 /proc/driver/nvidia/version; r nvidia-smi";
     case PostTopic::stack:
         return R"sh((r gdb -batch -ex r -ex "set print frame-arguments none" -ex bt --args "$@" )sh"
-               R"sh(|| coredumpctl -q -1 info) 2>&1 | grep -m 14 -E "^ *(Executable|#[0-9]+ )")sh";
-    case PostTopic::log: return R"(sudo dmesg | grep -iE "nvrm|nvidia|amdgpu|kfd|i915| xe " | tail -n 40)";
+               R"sh(|| coredumpctl -q -1 info) 2>&1 | grep -m14 -E "^ *(Executable|#[0-9]+ )")sh";
+    case PostTopic::log: return R"(sudo dmesg | grep -iE "nvrm|nvidia|amdgpu|kfd|i915| xe " | tail -n40)";
     }
     return "";
 }

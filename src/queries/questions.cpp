@@ -6,6 +6,8 @@
 namespace cldoctor {
 namespace {
 
+constexpr const char* run_command = "cldoctor run --format markdown -- PROGRAM";
+
 bool is_off_pci(const Inquiry& in) {
     return in.host.system.wsl ||
            any(in.host.nodes, [](const Node& node) { return node.path.starts_with("/dev/mali"); }) ||
@@ -119,7 +121,7 @@ Question question_for_poster(const Inquiry& in) {
     }
     if (topics.empty() || is_a_calls) {
         return {say("To go on, install cldoctor there, and post all that this command prints:"),
-                is_programs ? "cldoctor run --format markdown -- PROGRAM" : "cldoctor --format markdown"};
+                is_programs ? run_command : "cldoctor --format markdown"};
     }
     const bool runs_program = any(topics, starts_the_program) && !has(cues, "installing");
     Message request = runs_program ? say("To go on, add the command that starts the failing program to the end of "
@@ -134,6 +136,12 @@ Question question_for_poster(const Inquiry& in) {
     if (paste.lacks_clinfo) request += say("Install clinfo first.");
     if (has(cues, "container") || runs_program)
         request += say("If the program runs in a container, run the line in there.");
+    // The line cannot see the program's calls, nor the log of a build that the program keeps to itself.
+    if (has(topics, PostTopic::trials)) {
+        request += say(
+            "Where cldoctor can be installed, \"{command}\" shows more: the call that fails, and a kernel's build log.",
+            {{"command", run_command}});
+    }
     if (has(cues, "batch")) request += say("On a cluster, run it inside a job like the one that fails.");
     return {request, line_for_topics(in, topics)};
 }

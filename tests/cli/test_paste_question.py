@@ -101,6 +101,8 @@ class Asking(Case):
     def test_a_failed_call_points_to_the_program_and_an_empty_listing_to_the_installation(self):
         for line, subject in (("clFinish() : CL_INVALID_COMMAND_QUEUE", "w=program"), (NO_PLATFORM, "w=clinfo")):
             self.assertIn(subject, self.diagnosis(line)["paste"]["ask_for"])
+            said = " ".join(self.output("--from", "-", stdin=line).split())
+            self.assertEqual("the call that fails" in said, subject == "w=program")
 
     def test_the_longest_question_fits_a_terminals_line(self):
         text = "After an update, BOINC from conda, a snap and Flathub crashes with ROCm on NixOS and my RX 580, but clinfo works."
