@@ -38,7 +38,7 @@ TEST(Xids, EachHasOneMeaning) {
     Strings seen;
     for (const auto& [id, event] : knowledge().tables().event) {
         for (const std::string& number : event.numbers) EXPECT_FALSE(has(seen, number)) << number;
-        append(seen, event.numbers);
+        if (event.only_in.empty()) append(seen, event.numbers);  // A narrower entry must come before the general one.
     }
 }
 
