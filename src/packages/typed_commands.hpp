@@ -10,4 +10,7 @@ inline constexpr const char* logs_of_any_manager = "/var/log/dpkg.log /var/log/p
 
 inline bool is_typed_installation(const std::string& line) { return matches(line, {"* install *", "*pacman -S*"}); }
 
+/// The programs that install packages, as patterns for a shell's case.
+inline constexpr std::string_view programs_of_any_manager = "apt|apt-g*|dpkg|dnf|yum|rpm|pacm*|paru|yay|zypp*";
+
 }  // namespace cldoctor

@@ -11,9 +11,8 @@ namespace {
 constexpr const char* running_function = R"sh(r(){ setsid timeout -k 3 30 env "$@" </dev/null 2>&1; })sh";
 /// The program is the words after the line, or else clinfo. An installation that is stopped half-way can leave the
 /// system broken, so none is run.
-constexpr const char* choice_of_program =
-    "for a; do case ${a##*/} in apt|apt-g*|dpkg|dnf|yum|rpm|pacm*|paru|yay|zypp*|*install|install.sh|NVIDIA-*.run) "
-    R"(echo Not run: $a; set --;; esac; done; set -- "${@:-clinfo}")";
+constexpr const char* choice_of_program = "for a; do case ${a##*/} in {managers}|*install|install.sh|NVIDIA-*.run) "
+                                          R"(echo Not run: $a; set --;; esac; done; set -- "${@:-clinfo}")";
 /// t runs a command with one setting, and prints its devices, its first complaints and its status. $w says what it is.
 constexpr const char* trial_function =
     R"sh(t(){ echo Trial of $w: $1; (r "$@"; printf "\nEnded: $?\n") 2>&1 | )sh"
@@ -171,7 +170,8 @@ std::string line_for_topics(const Inquiry& in, const std::vector<PostTopic>& top
             commands.emplace_back("PATH=$PATH:/opt/rocm/bin:/opt/rocm/opencl/bin");
         commands.emplace_back(running_function);
     }
-    if (any(topics, starts_the_program)) commands.emplace_back(choice_of_program);
+    if (any(topics, starts_the_program))
+        commands.push_back(replaced(choice_of_program, "{managers}", programs_of_any_manager));
     if (has(topics, PostTopic::loading) || has(topics, PostTopic::alone) || has(topics, PostTopic::trials))
         commands.emplace_back(trial_function);
     for (const PostTopic topic : topics) commands.push_back(command_for_topic(in, topic));

@@ -85,6 +85,9 @@ class Case(unittest.TestCase):
         SCHEMA.validate(report)
         return report
 
+    def diagnosis(self, text: str) -> Json:
+        return self.report("--from", "-", stdin=text)
+
     def refusal(self, *arguments: str | Path, stdin: str = "") -> str:
         """The one line of a run that must end with status 2."""
         done = self.execute(CLDOCTOR, *arguments, stdin=stdin)

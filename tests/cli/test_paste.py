@@ -10,9 +10,6 @@ NO_PLATFORM = "Number of platforms                               0\n"
 
 
 class Pastes(Case):
-    def diagnosis(self, text):
-        return self.report("--from", "-", stdin=text)
-
     def test_every_form_of_the_real_clinfo_gives_its_device(self):
         name = self.report("devices")["devices"][0]["name"]
         for form in ([], ["-l"], ["--raw"], ["--json"]):

@@ -12,9 +12,6 @@ FIRMWARE = "[ 3.100000] amdgpu 0000:03:00.0: Direct firmware load for amdgpu/psp
 
 
 class Causes(Case):
-    def diagnosis(self, text):
-        return self.report("--from", "-", stdin=text)
-
     def test_a_cause_needs_both_of_its_parts(self):
         for finding, proven, unproven in (
             ("app-call-failed", *(LISTING + "Max memory allocation 2147483648\nclCreateBuffer: CL_INVALID_BUFFER_SIZE with buffer size " + size

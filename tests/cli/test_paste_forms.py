@@ -8,9 +8,6 @@ LOADER = "miner: error while loading shared libraries: libOpenCL.so.1: cannot op
 
 
 class Forms(Case):
-    def diagnosis(self, text):
-        return self.report("--from", "-", stdin=text)
-
     def test_each_list_of_hardware_shows_the_kernel_driver(self):
         for tool, text in (
             ("lshw", "  *-display\n    product: GK104 [GeForce GTX 770]\n    vendor: NVIDIA Corporation\n"

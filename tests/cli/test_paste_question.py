@@ -5,9 +5,6 @@ from test_paste import NO_PLATFORM, RADEON
 
 
 class Asking(Case):
-    def diagnosis(self, text):
-        return self.report("--from", "-", stdin=text)
-
     def test_what_has_been_posted_is_not_asked_for_again(self):
         text = RADEON.rstrip() + "\n\tKernel driver in use: amdgpu\n" + NO_PLATFORM
         question = self.diagnosis(text)["paste"]["ask_for"]
