@@ -22,6 +22,9 @@ std::optional<LineVerdict> verdict_on_saying(const Inquiry& in, const Saying& sa
                   ? Fix{say("In a cross build, the target's OpenCL headers and libOpenCL.so must be in its sysroot, as "
                             "a dependency of the build. This machine's own packages do not put them there.")}
                   : install(in, role, advice);
+    if (id == FindingId::dev_headers_missing && !is_for_a_target)
+        fix.text += say("A compiler from conda does not search the system's folders. Where nothing can be installed, "
+                        "keep a copy of the headers in the project.");
     fix.is_guess = !saying.is_sure;
     return LineVerdict{{.id = *id, .summary = prose(trim(saying.meaning, ".")), .fix = fix}, "", saying.maker};
 }
@@ -36,7 +39,7 @@ LineVerdict verdict_on_sign(const Inquiry& in, const Sign& sign) {
 
 const Feature* feature_of(const Knowledge& knowledge, const PastedLine& line) {
     const Saying* saying = saying_of(knowledge, line);
-    return saying != nullptr && saying->quotes_a_kernel ? knowledge.feature_in(after(line.text, "error: ")) : nullptr;
+    return saying != nullptr && saying->quotes_a_kernel ? knowledge.feature_in(after(line.text, "error")) : nullptr;
 }
 
 Message use_of(const Feature& feature) {
@@ -145,7 +148,7 @@ std::optional<LineVerdict> verdict_on_line(Inquiry& in, const PastedLine& line) 
     // Other errors may only happen to be near such a name.
     if (const Feature* feature = feature_of(in.knowledge, line);
         feature != nullptr &&
-        matches(line.text, {"* requires *", "* is not allowed*", "*implicit declaration of function*"}))
+        matches(line.text, {"* requires*", "* is not allowed*", "*implicit declaration of function*"}))
         return verdict_on_feature(*feature);
     if (saying != nullptr) return verdict_on_saying(in, *saying);
     if (line.key == "CL_INVALID_BUFFER_SIZE") return verdict_on_buffer(in, line.text);

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t cued_lines_at_each_end = 300;
 constexpr std::size_t longest_gap = 3;
+constexpr std::size_t shortest_broken_line = 55;
 
 using Words = std::span<const std::string>;
 
@@ -36,12 +37,14 @@ bool starts_with_phrase(Words words, Words phrase) {
 /// The words of a text, and where each of them stands.
 class Wording {
 public:
+    /// A phrase goes on in the next line only where mail has broken a sentence.
     void add_line(const std::string& line) {
+        if (!is_broken_ || !matches(line, {"[a-z]*"})) words_.insert(words_.end(), longest_gap + 1, "");
+        is_broken_ = line.size() >= shortest_broken_line && matches(line, {"*[a-z]"});
         for (const std::string& word : words_outside_links(line)) {
             places_[word].push_back(words_.size());
             words_.push_back(word);
         }
-        words_.insert(words_.end(), longest_gap + 1, "");  // No phrase goes on in the next line.
     }
 
     bool has_phrase(const std::string& pattern) const {
@@ -55,16 +58,17 @@ public:
 
 private:
     Strings words_;
+    bool is_broken_ = false;
     std::map<std::string, std::vector<std::size_t>> places_;
 };
 
 /// The answer to cldoctor's question names things that few machines have. So do hashcat's help, neofetch's count of
-/// packages and BOINC's start. A line of source code names calls that need not have failed.
+/// packages, configure's checks and BOINC's start. A line of source code names calls that need not have failed.
 bool is_boilerplate(const std::string& line) {
-    return matches(line,
-                   {std::string(answer_mark) + "*", "ls: *", "sh: *", "grep: *", "find: *", "env: *", "Sought: *",
-                    "Found: *", "model name*", "head: *", "Inside: *", "Changed: *", "* require this *",
-                    "\"*\" (* or later)*", "Packages: *", "*VirtualBox version: *", "*/var/crash/*", "*cl[A-Z]*(*);"});
+    return matches(line, {std::string(answer_mark) + "*", "ls: *", "sh: *", "grep: *", "find: *", "env: *", "Sought: *",
+                          "Found: *", "model name*", "head: *", "Inside: *", "Changed: *", "* require this *",
+                          "\"*\" (* or later)*", "Packages: *", "*VirtualBox version: *", "*/var/crash/*", "checking *",
+                          "*cl[A-Z]*(*);"});
 }
 
 }  // namespace

@@ -68,8 +68,9 @@ Strings unwrapped(Strings lines) {
     Strings whole;
     for (std::string& line : lines) {
         const char* gap = nullptr;
-        for (const std::string_view phrase : {": cannot open shared object file: No such file",
-                                              "error while loading shared libraries: lib", ": undefined symbol: "}) {
+        for (const std::string_view phrase :
+             {": cannot open shared object file: No such file", "error while loading shared libraries: lib",
+              ": undefined symbol: ", "ld: cannot find -l"}) {
             if (whole.empty()) break;
             const std::string tail =
                 whole.back().substr(whole.back().size() - std::min(whole.back().size(), phrase.size() - 1));

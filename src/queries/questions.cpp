@@ -137,7 +137,7 @@ Question question_for_poster(const Inquiry& in) {
     if (has(cues, "container") || runs_program)
         request += say("If the program runs in a container, run the line in there.");
     // The line cannot see the program's calls, nor the log of a build that the program keeps to itself.
-    if (has(topics, PostTopic::trials)) {
+    if (has(topics, PostTopic::trials) || (runs_program && !has(cues, "missing"))) {
         request += say(
             "Where cldoctor can be installed, \"{command}\" shows more: the call that fails, and a kernel's build log.",
             {{"command", run_command}});

@@ -18,6 +18,9 @@ class Causes(Case):
                                   for size in ("2181038080", "1024"))),
             ("app-hurdle", "OpenCL\n$ ./miner\nKilled", "OpenCL is slow\nOut of memory: Killed process 19 (firefox)"),
             ("kernel-exceeds-device", "1:2:28: error: use of type 'double' requires cl_khr_fp64 support", "sub_group_a.cl:2:28: error: undeclared identifier 'atom_count'"),
+            ("kernel-exceeds-device", *("ptxas application ptx input, line 9; error   : " + error
+                                        for error in ("Instruction 'cvt' requires SM 1.3 or higher", "Unknown symbol 'a'"))),
+            ("kernel-exceeds-device", "* Device #1: Not enough allocatable device memory for this attack.", "hashcat: not enough memory?"),
             ("firmware-missing", *("My RX 7800 XT\n" + NO_PLATFORM + FIRMWARE + more
                                    for more in ("[ 3.200000] amdgpu 0000:03:00.0: amdgpu: Fatal error during GPU init", ""))),
             ("runtime-wrong-generation", *("My i5-8500T\nii intel-opencl-icd %s amd64\n" % version + NO_PLATFORM
@@ -58,6 +61,7 @@ class Causes(Case):
         legacy = "Debian 12, UHD Graphics 630 by Intel\nii intel-opencl-icd 25.05.32567.17 amd64\n" + NO_PLATFORM
         for advice, fitting, unfit in (
             ("apt-get install", "Ubuntu 24.04\n" + NO_HEADER, "Ubuntu 24.04, bitbake\n" + NO_HEADER),
+            ("sysroot", "I am cross compiling\n" + NO_HEADER, "checking whether we are cross compiling... no\n" + NO_HEADER),
             ("mesa-opencl-icd", legacy, "Jellyfin\n" + legacy),
             ("which is installed", *(f"Debian {release}\n" + CLOVER + "Platform #1: rusticl\n" for release in (13, 12))),
         ):

@@ -86,9 +86,11 @@ class Asking(Case):
         self.assertEqual(question, "cldoctor run --format markdown -- PROGRAM")
 
     def test_no_driver_is_started_on_a_machine_that_freezes(self):
-        question = self.diagnosis("OpenCL crashes, and the whole system freezes.")["paste"]["ask_for"]
-        self.assertIn("journalctl -qb -1", question)
-        self.assertNotIn("clinfo", question)
+        for text in ("OpenCL crashes, and the whole system freezes.",
+                     "A few moments after I have run clinfo on that kernel, the whole computer\nand ssh too freezes."):
+            question = self.diagnosis(text)["paste"]["ask_for"]
+            self.assertIn("journalctl -qb -1", question)
+            self.assertNotIn("clinfo", question)
 
     def test_one_of_two_amd_gpus_is_tried_alone_after_a_crash(self):
         for cards, is_tried in (("RX 5500 and Radeon Vega 8", True), ("RX 5500", False)):
