@@ -5,8 +5,6 @@
 namespace cldoctor {
 namespace {
 
-Fix usual_guess(const Inquiry& in, FindingId id) { return as_a_guess({usual_fix_for(in, id)}); }
-
 /// Claims the GPUs without a device, or the empty listing if no GPU is known.
 void blame_for_listing(Inquiry& in, const Gpus& gpus, Finding finding) {
     if (gpus.empty() && (!in.outage() || !all(in.host.gpus, &Gpu::is_vague))) return;

@@ -12,7 +12,7 @@ Finding absent_node(Inquiry& in, const GpuView* gpu, const std::string& node) {
                     .evidence = {say("Missing: {nodes}.", {{"nodes", node}})}};
     if (node != "/dev/dri") {
         finding.id = FindingId::nvidia_uvm_missing;
-        finding.fix = as_a_guess({usual_fix_for(in, finding.id)});
+        finding.fix = usual_guess(in, finding.id);
     } else {
         finding.fix = as_a_guess(site_of(in).is_guest
                                      ? realise(in, {{}, need::HostNodes{{node}}})

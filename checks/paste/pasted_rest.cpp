@@ -122,18 +122,18 @@ Finding empty_listing(Inquiry& in) {
         finding.summary = say("No OpenCL runtime for the {gpu} is in /etc/OpenCL/vendors", {{"gpu", "GPU"}});
         finding.fix = {say("Which one it needs depends on the GPU's chip, which no tool in the text shows.")};
     }
+    const Message use_pocl = say("Install PoCL, which runs OpenCL on the CPU.");
     if (const Claim* claim = in.book.find([](const Claim& one) { return one.excuse == GpuStatus::unsupported; })) {
         finding.evidence.push_back(say("{fact}.", {{"fact", claim->finding.summary}}));
-        finding.fix = install(in, "pocl", say("Install PoCL, which runs OpenCL on the CPU."));
+        finding.fix = install(in, "pocl", use_pocl);
     } else if (platforms.empty() && shows_only_a_virtual_display(in)) {
         finding.id = FindingId::runtime_missing;
         finding.summary = say("The only GPU in the text is a virtual display, which has no OpenCL");
-        finding.fix = as_a_guess(install(in, "pocl", say("Install PoCL, which runs OpenCL on the CPU.")));
+        finding.fix = as_a_guess(install(in, "pocl", use_pocl));
     } else if (const Family* board = board_without_opencl(in); board != nullptr && platforms.empty()) {
         finding.id = FindingId::gpu_unsupported;
         finding.summary = say("The makers of this board offer no OpenCL for its GPU");
-        finding.fix =
-            as_a_guess(install(in, "pocl", prose(board->note) + say("Install PoCL, which runs OpenCL on the CPU.")));
+        finding.fix = as_a_guess(install(in, "pocl", prose(board->note) + use_pocl));
     }
     return finding;
 }

@@ -37,7 +37,7 @@ bool may_be_new_enough(Inquiry& in, const Route& route) {
     const std::string version = version_of(in, route.runtime);
     if (!version.empty()) return version_within(version, route.since, route.until);
     return in.catalog.is_of_any_release() || all(in.catalog.offers(route.runtime), [&](const Offer* offer) {
-               return offer->version.empty() || version_within(offer->version, route.since, route.until);
+               return offer->version.empty() || fits(*offer, route);
            });
 }
 

@@ -199,6 +199,8 @@ Fix as_a_guess(Fix fix) {
     return fix;
 }
 
+Fix usual_guess(const Inquiry& in, FindingId id) { return as_a_guess({usual_fix_for(in, id)}); }
+
 Message meaning_of_line(const Knowledge& knowledge, const PastedLine& line) {
     const Saying* saying = saying_of(knowledge, line);
     const std::string* error = line.kind == LineKind::error ? lookup(knowledge.tables().error, line.key) : nullptr;

@@ -23,6 +23,7 @@ const Saying* saying_of(const Knowledge& knowledge, const PastedLine& line);
 /// The fix that `explain` gives for a finding.
 Message usual_fix_for(const Inquiry& in, FindingId id);
 Fix as_a_guess(Fix fix);
+Fix usual_guess(const Inquiry& in, FindingId id);
 /// The family of its GPU, if the prose names one board and nothing else, and no runtime serves that.
 const Family* board_without_opencl(const Inquiry& in);
 Message unbuilt_module(const std::string& module);

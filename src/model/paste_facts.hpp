@@ -91,6 +91,12 @@ struct Paste {
                     choice, named, found, loaded, sought, service_user, service_groups, mentions, flatpak_runtimes,
                     tools, lines, reported, other_system, kernel, shown, absent, root_gets_more, has_loaders_package)
 
+    bool shows(LineKind kind) const {
+        return any(lines, [&](const PastedLine& line) { return line.kind == kind; });
+    }
+    /// Whether a program has got as far as a failed call or a crash.
+    bool shows_a_run() const { return shows(LineKind::error) || shows(LineKind::crash); }
+
     /// Whether a tool has listed the machine's GPUs of every maker.
     bool has_bus_list() const {
         return any(tools, [](const std::string& tool) {

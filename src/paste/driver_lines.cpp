@@ -78,7 +78,7 @@ private:
         } else if (matches(line, {pasted_vendors + "/*.icd:*"})) {
             add(before(line, ":"), trim(after(line, ":")));
         } else if (contains(file, "*") && is_plain_path(line) && contains(line, ".so")) {
-            // The file's name is not shown, so no finding may be about the file.
+            // The file's name is made up, so it must not be blamed for naming a loader.
             add(before(file_name(line), ".") + ".icd", contains(line, "libOpenCL.") ? "" : line);
             file_ = file;
         } else if (!file.empty()) {

@@ -27,18 +27,20 @@ std::string without_colours(std::string_view text) {
     return plain;
 }
 
-/// What Markdown strikes out has been taken back. Compilers underline with longer runs of the same sign.
-std::string without_struck_words(std::string line) {
-    if (contains(line, "~~~")) return line;
-    while (contains(after(line, "~~"), "~~")) line = before(line, "~~") + after(after(line, "~~"), "~~");
+std::string without_spans(std::string line, const char* start, const char* end) {
+    while (contains(after(line, start), end)) line = before(line, start) + after(after(line, start), end);
     return line;
+}
+
+/// What Markdown strikes out has been taken back. Compilers underline with longer runs of the same sign.
+std::string without_struck_words(const std::string& line) {
+    return contains(line, "~~~") ? line : without_spans(line, "~~", "~~");
 }
 
 /// The forms for bug reports give examples, such as "GPU: [e.g. RTX 2080]", which people leave in.
 std::string without_examples(std::string line) {
-    for (const auto& [start, end] : {std::pair{"[e.g.", "]"}, {"(e.g.", ")"}, {"<!--", "-->"}}) {
-        while (contains(after(line, start), end)) line = before(line, start) + after(after(line, start), end);
-    }
+    for (const auto& [start, end] : {std::pair{"[e.g.", "]"}, {"(e.g.", ")"}, {"<!--", "-->"}})
+        line = without_spans(line, start, end);
     return line;
 }
 
@@ -62,23 +64,27 @@ std::string unfolded(const std::string& text) {
                     "\n\"icd_loader\"");
 }
 
-/// Mail breaks a long line between two words, and a terminal anywhere. Only a break inside one of the linker's long
-/// phrases is sure to be one.
+/// What a break between the two lines has replaced, or null. Mail breaks a line between two words, and a terminal
+/// anywhere. Only a break inside one of the linker's long phrases is sure to be one.
+const char* gap_between(const std::string& line, const std::string& next) {
+    const char* gap = nullptr;
+    for (const std::string_view phrase :
+         {": cannot open shared object file: No such file", "error while loading shared libraries: lib",
+          ": undefined symbol: ", "ld: cannot find -l"}) {
+        const std::size_t reach = phrase.size() - 1;
+        const std::string tail = line.substr(line.size() - std::min(line.size(), reach));
+        for (const char* one : {" ", ""}) {
+            if (contains(tail + one + next.substr(0, reach), phrase)) gap = one;
+        }
+    }
+    return gap;
+}
+
 Strings unwrapped(Strings lines) {
     Strings whole;
     for (std::string& line : lines) {
-        const char* gap = nullptr;
-        for (const std::string_view phrase :
-             {": cannot open shared object file: No such file", "error while loading shared libraries: lib",
-              ": undefined symbol: ", "ld: cannot find -l"}) {
-            if (whole.empty()) break;
-            const std::string tail =
-                whole.back().substr(whole.back().size() - std::min(whole.back().size(), phrase.size() - 1));
-            for (const char* one : {" ", ""}) {
-                if (contains(tail + one + line.substr(0, phrase.size() - 1), phrase)) gap = one;
-            }
-        }
-        if (gap != nullptr && whole.back().size() < longest_pasted_line)
+        const bool has_room = !whole.empty() && whole.back().size() < longest_pasted_line;
+        if (const char* gap = has_room ? gap_between(whole.back(), line) : nullptr)
             whole.back() += gap + line;
         else
             whole.push_back(std::move(line));
@@ -152,11 +158,8 @@ PlainText plain_text(std::string_view text, Identity& names, const Phrases& phra
         raws.insert(raws.erase(raws.begin() + lines_at_each_end, raws.end() - lines_at_each_end), "...");
     for (const std::string& raw : raws) {
         const std::size_t start = std::min(raw.size(), raw.find_first_not_of("> \t`"));
-        const std::string line =
-            trim(join(split(without_examples(
-                          without_links(without_struck_words(shortened(raw.substr(start), longest_pasted_line))))),
-                      " "),
-                 " `");
+        const std::string words = without_struck_words(shortened(raw.substr(start), longest_pasted_line));
+        const std::string line = trim(join(split(without_examples(without_links(words))), " "), " `");
         if (!line.empty()) lines.push_back(without_log_prefix(line, names));
     }
     PlainText plain;

@@ -1,5 +1,3 @@
-#include <functional>
-
 #include "base/lists.hpp"
 #include "base/text.hpp"
 #include "paste/readers.hpp"
@@ -81,33 +79,37 @@ Names names_in_prose(const Post& post) {
     return names;
 }
 
-/// People also name cards that they had, want or have read of. So a card stands in for the machine's only where no
-/// tool shows a GPU, and the text names no other. A processor's GPU, which may be switched off, does only where
-/// the post is about the runtime that is made for it.
+bool is_of_a_board(const Post& post, const Gpu& gpu) { return !matches(family_name(post, gpu), {"Intel*", "AMD*"}); }
+
+bool are_of_one_family(const Post& post, const std::vector<Gpu>& gpus) {
+    return !gpus.empty() &&
+           all(gpus, [&](const Gpu& gpu) { return family_name(post, gpu) == family_name(post, gpus.front()); });
+}
+
+/// People also name cards that they had, want or have read of. So a card stands in for the machine's only if the text
+/// names no other. A processor's GPU, which may be switched off, does only in a post about the runtime for it.
+std::optional<Gpu> stand_in_among(const Post& post, const std::vector<Gpu>& cards, const std::vector<Gpu>& products) {
+    if (are_of_one_family(post, cards) && !any(products, [&](const Gpu& gpu) { return is_of_a_board(post, gpu); }))
+        return *std::ranges::max_element(
+            cards, {}, [&](const Gpu& one) { return std::ranges::count(cards, one.name, &Gpu::name); });
+    if (!cards.empty() || !post.mentions("intel-runtime") || post.mentions("nvidia") || post.mentions("amd") ||
+        !are_of_one_family(post, products) || !family_name(post, products.front()).starts_with("Intel"))
+        return std::nullopt;
+    Gpu gpu = products.front();
+    gpu.vendor_id = post.names.vendor_in("Intel");
+    return gpu;
+}
+
 void read_prose(const Post& post, bool is_hardware_shown) {
     Names names = names_in_prose(post);
     const std::vector<Gpu>& cards = names.declared.empty() ? names.cards : names.declared;
-    const auto is_of_a_board = [&](const Gpu& gpu) { return !matches(family_name(post, gpu), {"Intel*", "AMD*"}); };
-    if (!is_hardware_shown && !cards.empty() && !any(names.products, is_of_a_board) &&
-        all(cards, [&](const Gpu& card) { return family_name(post, card) == family_name(post, cards.front()); })) {
-        add_named(post, *std::ranges::max_element(cards, {}, [&](const Gpu& one) {
-                      return std::ranges::count(cards, one.name, &Gpu::name);
-                  }));
-        note_named(post, post.host.gpus.back());
-    }
-    if (!is_hardware_shown && cards.empty() && post.mentions("intel-runtime") && !post.mentions("nvidia") &&
-        !post.mentions("amd") && !names.products.empty() && all(names.products, [&](const Gpu& gpu) {
-            return family_name(post, gpu) == family_name(post, names.products.front()) &&
-                   family_name(post, gpu).starts_with("Intel");
-        })) {
-        Gpu gpu = names.products.front();
-        gpu.vendor_id = post.names.vendor_in("Intel");
-        add_named(post, gpu);
+    if (const auto gpu = is_hardware_shown ? std::nullopt : stand_in_among(post, cards, names.products)) {
+        add_named(post, *gpu);
         note_named(post, post.host.gpus.back());
     }
     // Beside a card, the processor is only part of the machine's description.
     if (is_hardware_shown || !cards.empty() || post.mentions("nvidia"))
-        std::erase_if(names.products, std::not_fn(is_of_a_board));
+        std::erase_if(names.products, [&](const Gpu& gpu) { return !is_of_a_board(post, gpu); });
     append(names.products, cards);
     for (const Gpu& gpu : names.products) note_named(post, gpu);
 }

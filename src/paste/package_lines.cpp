@@ -16,9 +16,9 @@ Strings installed_in(const std::string& line, bool was_asked) {
         return {matches(words[2], {"[[(]*"}) ? file_name(words[0]) : before(words[0], "/"), words[1]};
     if (words.size() == 3 && matches(line, {"*.x86_64 [0-9]* @*", "*.aarch64 [0-9]* @*"}))
         return {words[0].substr(0, words[0].rfind('.')), words[1]};
-    if (const Strings cells = split(line, "| ");
-        matches(line, {"i | * | package | [0-9]*", "i+ | * | package | [0-9]*"}) && cells.size() > 3)
-        return {cells[1], cells[3]};
+    if (matches(line, {"i | * | package | [0-9]*", "i+ | * | package | [0-9]*"})) {
+        if (const Strings cells = split(line, "| "); cells.size() > 3) return {cells[1], cells[3]};
+    }
     if (words.size() == 2 && matches(words[1], {"[0-9]*-[0-9]*"}) &&
         (!contains(line, "/") || line.starts_with("local/")))
         return {file_name(words[0]), words[1]};

@@ -82,20 +82,20 @@ Recognised as_crash(const std::string& line) {
 
 /// Older pyopencl and Boost.Compute spell it out: "create_buffer failed: invalid buffer size".
 std::string spelled_out_error(const std::string& small) {
+    const bool is_pyopencls = matches(small, {"*pyopencl.*error: *"});
+    if (!is_pyopencls && !small.starts_with("what(): ")) return "";
     const std::string words = trim(small.substr(small.rfind(':') + 1), " .");
-    const bool is_bindings =
-        matches(small, {"*pyopencl.*error: *"}) || (small.starts_with("what(): ") && split(words).size() > 2);
-    const auto* error = first(
-        error_names(), [&](const auto& entry) { return lower(entry.second) == "cl_" + replaced(words, " ", "_"); });
-    return is_bindings && error != nullptr ? std::string(error->second) : "";
+    if (!is_pyopencls && split(words).size() <= 2) return "";
+    const std::string name = "cl_" + replaced(words, " ", "_");
+    const auto* error = first(error_names(), [&](const auto& entry) { return lower(entry.second) == name; });
+    return error != nullptr ? std::string(error->second) : "";
 }
 
 Recognised as_error(const std::string& line, Setting setting) {
     const std::string small = lower(line);
     const bool is_question = setting == Setting::question;
     if (!is_question && matches(line, {"*;", "*[=!]= *", "#*", "case *"})) return std::nullopt;  // Source code.
-    if (const std::string name = matches(small, {"*pyopencl.*", "what(): *"}) ? spelled_out_error(small) : "";
-        !name.empty())
+    if (const std::string name = spelled_out_error(small); !name.empty())
         return PastedLine{LineKind::error, name, line};
     const Strings words = split(replaced(line, "\u2212", "-"), " :=(),.[]<>'\"`!");
     // Other software numbers its errors too.

@@ -35,10 +35,7 @@ Strings cues_of_post(const Inquiry& in) {
     set("missing", has(cues, "missing") || lacks_one);
     set("works",
         (has(cues, "works") || lists_a_gpu || paste.another_lists_more) && !(lacks_one && paste.lister == "clinfo"));
-    // What fails in a call or crashes has been installed.
-    if (any(paste.lines,
-            [](const PastedLine& line) { return line.kind == LineKind::error || line.kind == LineKind::crash; }))
-        set("installing", false);
+    set("installing", has(cues, "installing") && !paste.shows_a_run());
     for (const PastedLine& line : paste.lines) {
         if (line.kind == LineKind::saying) cues.push_back(line.key);
     }

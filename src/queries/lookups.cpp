@@ -182,7 +182,6 @@ std::vector<const Problem*> problems_of(Inquiry& in, const std::string& runtime,
         const bool applies = problem.runtime == runtime && problem.loader.empty() &&
                              (problem.kernel_driver.empty() || problem.kernel_driver == driver) &&
                              (problem.families.empty() || has(problem.families, gpu.kind.family_id)) &&
-                             (!kernel.empty() || problem.kernel_since.empty()) &&
                              version_within(kernel, problem.kernel_since, problem.kernel_until) &&
                              (problem.beside_family.empty() || any(in.survey.gpus, [&](const GpuView& other) {
                                   return other.kind.family_id == problem.beside_family;

@@ -26,21 +26,17 @@ bool lists_every_gpu(const Inquiry& in) {
            in.suspects().empty();
 }
 
-bool shows_line(const Inquiry& in, LineKind kind) {
-    return has(each(in.facts.paste.value().lines, &PastedLine::kind), kind);
-}
-
 /// Whether the trouble seems to be one program's, and not the installation's.
 bool points_to_a_program(const Inquiry& in, const Strings& cues) {
     return in.book.claim_on(clinfo_failing) == nullptr &&
            (has(cues, "works") || has(cues, "kernel-build") ||
-            (!has(cues, "missing") && (has(cues, "crash") || shows_line(in, LineKind::error))));
+            (!has(cues, "missing") && (has(cues, "crash") || in.facts.paste.value().shows(LineKind::error))));
 }
 
 /// What cannot be built or installed has not run yet. A compiler's errors name functions, which look like cues.
 bool has_met_no_gpu(const Inquiry& in, const Strings& cues) {
     if ((has(cues, "dev-build-failed") || has(cues, "dev-headers-missing")) && !in.survey.probed() &&
-        !shows_line(in, LineKind::error) && !shows_line(in, LineKind::crash))
+        !in.facts.paste.value().shows_a_run())
         return true;
     return (has(cues, "building") || has(cues, "installing")) && !has(cues, "missing") && !has(cues, "crash") &&
            !has(cues, "kernel-build");
@@ -110,19 +106,17 @@ Question question_for_poster(const Inquiry& in) {
     const Paste& paste = in.facts.paste.value();
     if (has(paste.tools, "cldoctor") || !paste.other_system.empty()) return {};
     const Strings cues = cues_of_post(in);
+    const Message use_cldoctor = say("To go on, install cldoctor there, and post all that this command prints:");
+    if (shows_only_wrong_calls(in, cues)) return {use_cldoctor, run_command};
     // Then the trouble is one program's, and not the installation's.
-    const bool is_a_calls = shows_only_wrong_calls(in, cues);
-    const bool is_programs = (is_a_calls || lists_every_gpu(in)) && in.book.find(&Claim::is_fault) == nullptr;
+    const bool is_programs = lists_every_gpu(in) && in.book.find(&Claim::is_fault) == nullptr;
     std::vector<PostTopic> topics;
     for (int number = 0; number <= static_cast<int>(PostTopic::devices); ++number) {
         const auto topic = static_cast<PostTopic>(number);
         if (!has(paste.shown, topic) && is_worth_asking(in, cues, topic) && !(is_programs && topic == PostTopic::log))
             topics.push_back(topic);
     }
-    if (topics.empty() || is_a_calls) {
-        return {say("To go on, install cldoctor there, and post all that this command prints:"),
-                is_programs ? run_command : "cldoctor --format markdown"};
-    }
+    if (topics.empty()) return {use_cldoctor, is_programs ? run_command : "cldoctor --format markdown"};
     const bool runs_program = any(topics, starts_the_program) && !has(cues, "installing");
     Message request = runs_program ? say("To go on, add the command that starts the failing program to the end of "
                                          "this line, run it, and post all that it prints.")
